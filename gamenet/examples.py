@@ -1,0 +1,10 @@
+"""The paper's net, and the games and nets that the lessons use."""
+
+from gamenet.nets._net import Net
+
+__all__ = ["paper_net"]
+
+
+def paper_net() -> Net:
+    """The net of §4.3, with two inputs, two hidden neurons and one output."""
+    return Net([[[7, -8], [-1, -2]], [[2, -5]]], [[42, 33], [7]])

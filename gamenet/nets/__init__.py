@@ -1,0 +1,1 @@
+"""Nets, their games, and what the games tell about them: §4, §5 and §8."""

@@ -1,0 +1,85 @@
+"""What the game says about a net's size and slope: Propositions 2 and 6, and beyond."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gamenet.games._arrays import Array, ArrayLike, cast
+from gamenet.games._checks import whole
+from gamenet.games._constants import STOP
+from gamenet.games._paths import flow
+from gamenet.nets import _checks as checks
+from gamenet.nets._net_games import NetGame, one_choice_per_neuron
+
+
+def bounds(game: NetGame, lower: ArrayLike, upper: ArrayLike) -> tuple[Array, Array]:
+    """Bound every output over a box of inputs, as ``(low, high)`` (Proposition 6).
+
+    No value falls when a terminal reward rises. So one solve, with the best reward
+    that the box allows at every terminal state, bounds the outputs at Max's states
+    and their negatives at Min's. In floats the bounds hold up to rounding.
+
+    >>> from gamenet import ReLUNetGame, examples
+    >>> bounds(ReLUNetGame(examples.paper_net()), [9, 9], [11, 11])
+    (array([11.]), array([101.]))
+    """
+    lower, upper = checks.box(lower, upper, checks.net_game(game).net.sizes[0])
+    exact = game._is_exact(lower, upper)
+    best = np.concatenate([cast(upper, exact), cast(lower, exact)], axis=-1)
+    best[..., upper.shape[-1] :] *= -1
+    V_max, V_min = np.split(game._backward(best).values[0], 2, axis=-1)
+    low, high = 0 - V_min, V_max
+    return np.minimum(low, high), np.maximum(low, high)  # rounding can cross them in a thin box
+
+
+def lipschitz(game: NetGame) -> Any:
+    """The product of each stage's largest γ (Proposition 2).
+
+    If no input moves by more than ε, no output moves by more than ε times this.
+
+    >>> from gamenet import ReLUNetGame, examples
+    >>> lipschitz(ReLUNetGame(examples.paper_net()))
+    105.0
+    """
+    return math.prod(max(stage.gamma.tolist()) for stage in checks.net_game(game).stages)
+
+
+def softplus_error(game: NetGame) -> Array:
+    """Per output, a bound on the distance between the Softplus net and the ReLU net.
+
+    A choice between two actions earns at most τ·log 2 of entropy, and each stage
+    passes the later errors on, multiplied by γ·P. This bound is not in the paper.
+
+    >>> from gamenet import SoftplusNetGame, examples
+    >>> softplus_error(SoftplusNetGame(examples.paper_net(), tau=1)) / np.log(2)
+    array([8.])
+    """
+    net = checks.net_game(game).net
+    error = np.zeros(2 * net.sizes[0])
+    for stage in reversed(game.stages):
+        _, gamma_P = stage._terms(exact=False)
+        error = net.tau * math.log(2) * stage.allowed[:, STOP] + gamma_P @ error
+    return error[: net.sizes[-1]]
+
+
+def gradient(game: NetGame, x: ArrayLike, output: int = 0) -> Array:
+    """The slope of one output in each input, ``[..., inputs]``, at any τ.
+
+    It is the occupancy of the terminal state j+, less that of j−: backpropagation is the
+    game played forward. At a kink, it is the slope of the policy that stops.
+
+    >>> from gamenet import ReLUNetGame, examples
+    >>> gradient(ReLUNetGame(examples.paper_net()), [10, 10])
+    array([19., -6.])
+    """
+    output = whole("output", output, 0, checks.net_game(game).net.sizes[-1] - 1)
+    return slope(game, one_choice_per_neuron(game.at(x)), output)
+
+
+def slope(game: NetGame, policy: Any, output: int = 0) -> Array:
+    """The slope in x of the expected payoff under `policy`, given as probabilities."""
+    start = np.eye(2 * game.net.sizes[-1], dtype=int)[output]
+    d = flow(game.stages, policy, cast(start, exact=policy[0].dtype == object))
+    d_max, d_min = np.split(d[-1], 2, axis=-1)
+    return d_max - d_min

@@ -1,0 +1,101 @@
+"""A policy as a proof that the output is large, or small: §5.3, Proposition 7."""
+
+from typing import Any
+
+import numpy as np
+
+from gamenet.games._arrays import Array, ArrayLike, Frozen, cast
+from gamenet.games._constants import MAX
+from gamenet.games._solution import Solution
+from gamenet.games._tables import number, owner
+from gamenet.nets import _checks as checks
+from gamenet.nets import _polygons as polygons
+from gamenet.nets._bounds import slope
+from gamenet.nets._net_games import NetGame
+
+
+class Certificate(Frozen):
+    """One player's policy, with the inputs at which it meets a threshold whatever the reply.
+
+    Attributes:
+        policy: Per stage, the probabilities ``[s, a]``, for use with `best_reply`.
+        player: MAX for a claim `at_least`, MIN for a claim `at_most`.
+    """
+
+    policy: tuple[Array, ...]
+    player: int
+    _game: NetGame
+    _threshold: Array
+
+    def __init__(self, game: NetGame, policy: Any, player: int, threshold: Array) -> None:
+        played = game.best_reply(policy, fixed=player)
+        if played.values[0].ndim > 1:
+            raise ValueError("policy is a batch, but a certificate takes one: game.at(x).policy.")
+        self._set(policy=played.policy, player=player, _game=game, _threshold=threshold)
+
+    def guarantee(self, xs: ArrayLike) -> Array:
+        """What the policy secures against a best reply: one number for each of ``xs[..., inputs]``.
+
+        For Max this is the concave function f^π, never above the net. For Min it is the
+        convex function ^σf, never below it.
+        """
+        return self._reply(xs).values[0][..., 0]
+
+    def contains(self, xs: ArrayLike) -> Array:
+        """Whether the guarantee meets the threshold, at each of ``xs[..., inputs]``."""
+        return self._margin(self.guarantee(xs)) >= 0
+
+    def polygon(self, lower: ArrayLike, upper: ArrayLike) -> Array:
+        """The vertices ``[n, 2]`` of the certified part of a box of 2 inputs. It may be empty.
+
+        Where a vertex fails, the best reply to it is an affine function that rules out
+        a half-plane. Cutting those away one by one leaves the certified polygon.
+        """
+        checks.two_inputs(self._game, "polygon")
+        lower, upper = checks.one_box(lower, upper, 2)
+        exact = self._game._is_exact(lower, upper, *self.policy)
+        vertices = polygons.rectangle(cast(lower, exact), cast(upper, exact))
+        scale = max(abs(V).max() for V in self._reply(vertices).values) + abs(self._threshold)
+        while len(vertices):
+            margins = polygons.snapped(self._margin(self.guarantee(vertices)), float(scale))
+            worst = margins.argmin()
+            if margins[worst] >= 0:
+                break
+            normal = self.player * slope(self._game, self._reply(vertices[worst]).policy)
+            heights = margins[worst] + (vertices - vertices[worst]) @ normal
+            vertices = polygons.clip(vertices, polygons.snapped(heights, float(scale)))
+        return vertices
+
+    def _reply(self, xs: ArrayLike) -> Solution:
+        return self._game.best_reply(self.policy, self._game.terminal(xs), fixed=self.player)
+
+    def _margin(self, guarantee: Array) -> Array:
+        threshold = cast(self._threshold, exact=guarantee.dtype == object)
+        return np.asarray(self.player * (guarantee - threshold))
+
+    def __repr__(self) -> str:
+        claim = f"{'≥' if self.player == MAX else '≤'} {number(self._threshold.item())}"
+        return f"<Certificate: a policy of {owner(self.player)}, for the claim f(x) {claim}>"
+
+
+def certificate(
+    game: NetGame, policy: Any, *, at_least: ArrayLike = None, at_most: ArrayLike = None
+) -> Certificate:
+    """Turn a policy into a proof about a ReLU net of one output (Proposition 7).
+
+    `at_least` fixes Max's part of the policy, and `at_most` fixes Min's. Give exactly
+    one. The certificate that covers a point x comes from ``game.at(x).policy``.
+
+    >>> from gamenet import ReLUNetGame, examples
+    >>> game = ReLUNetGame(examples.paper_net())
+    >>> proof = certificate(game, game.at([10, 10]).policy, at_least=5)
+    >>> proof.contains([[10, 10], [20, 0], [0, 0]])
+    array([ True,  True, False])
+    """
+    outputs = checks.relu_game(game, "certificate").net.sizes[-1]
+    if outputs != 1:
+        raise ValueError(
+            f"certificate needs a net of one output, but this one has {outputs}. "
+            "net.then(W) picks one, or takes the difference of two."
+        )
+    return Certificate(game, policy, *checks.threshold(at_least, at_most))
