@@ -1,0 +1,24 @@
+"""What every test shares: one thread for linear algebra, and seeded, quick properties."""
+
+import os
+
+from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
+
+# The variables reach kernels and subprocesses. This process may have loaded NumPy already.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+if os.environ["OMP_NUM_THREADS"] == os.environ["OPENBLAS_NUM_THREADS"] == "1":
+    threadpool_limits(1)
+
+settings.register_profile(
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+# For a longer search: pytest --hypothesis-profile=thorough
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=1000)
+settings.load_profile("quick")
