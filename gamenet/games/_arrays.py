@@ -79,11 +79,23 @@ def frozen(array: ArrayLike) -> Array:
     return locked(np.array(array, order="C"))
 
 
+def _lock_all(value: object) -> None:
+    if isinstance(value, np.ndarray):
+        locked(value)
+    elif isinstance(value, tuple):
+        for item in value:
+            _lock_all(item)
+
+
 class Frozen:
     """An object whose attributes are set once, by its constructor."""
 
     def _set(self, **attributes: object) -> None:
         vars(self).update(attributes)
+
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        _lock_all(tuple(attributes.values()))  # pickle and deepcopy make arrays writeable
+        self._set(**attributes)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"A {type(self).__name__} cannot be changed. Build a new one.")

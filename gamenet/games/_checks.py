@@ -22,9 +22,13 @@ LAYOUTS = {
     4: "[state, Max's action, Min's action, next state]",
 }
 CLASSES = {2: "StoppingGame", 3: "MDP or TurnBasedGame", 4: "ConcurrentGame"}
+OVERFLOW = (
+    "The values overflow a float: the rewards, multiplied by gamma at every stage, "
+    "pass 1e308. Use fewer stages, a smaller gamma, or Fractions."
+)
 
 
-def called(kind: str, index: int, names: Sequence[str] | None) -> str:
+def called(kind: str, index: Any, names: Sequence[str] | None) -> str:
     """How a message points at a state or an action."""
     return f'{kind} "{names[index]}"' if names else f"{kind} {index}"
 
@@ -134,11 +138,11 @@ def allowed(given: ArrayLike, shape: tuple[int, int], states: Sequence[str] | No
 def _first_bad_row(p: Array, used: Array) -> tuple[tuple[int, ...], str] | None:
     """The first row in use that is no probability distribution, and what is wrong with it."""
     p = cast(p, exact=False)
-    total, least = p.sum(axis=-1), p.min(axis=-1)
-    for row in np.argwhere(used & ((abs(total - 1) > TOLERANCE) | (least < 0))):
+    total = p @ np.ones(p.shape[-1])
+    for row in np.argwhere(used & ((abs(total - 1) > TOLERANCE) | (p < 0).any(axis=-1))):
         at = tuple(row.tolist())
-        if least[at] < 0:
-            return at, f"holds the negative entry {least[at]:.8g} (and sums to {total[at]:.8g})"
+        if (least := p[at].min()) < 0:
+            return at, f"holds the negative entry {least:.8g} (and sums to {total[at]:.8g})"
         return at, f"sums to {total[at]:.8g}, not 1"
     return None
 

@@ -71,18 +71,16 @@ class Game(Frozen):
         """From the last stage to the first: Q = r + γ·P·V, and the stage's rule turns Q into V."""
         rules = rules or [self._best(stage) for stage in self.stages]
         V = cast(terminal, self._is_exact(terminal, *policies))
-        values = [V]
+        values, kept = [V], []
         with np.errstate(all="ignore"):  # an overflow is reported below
             for stage, rule in zip(self.stages[::-1], rules[::-1], strict=True):
                 Q = stage._q(V)
                 V = rule.value(Q)
                 values.append(V)
+                kept.append(None if stage.P.ndim == 2 else Q)  # a stopping rule overwrites Q
         if V.dtype != object and not np.isfinite(V).all():
-            raise ValueError(
-                "The values overflow a float: the rewards, multiplied by gamma at every stage, "
-                "pass 1e308. Use fewer stages, a smaller gamma, or Fractions."
-            )
-        return Solution(self, values[::-1], rules)
+            raise ValueError(checks.OVERFLOW)
+        return Solution(self, values[::-1], kept[::-1], rules)
 
     def _best(self, stage: Stage) -> Any:
         """The rule of optimal play."""

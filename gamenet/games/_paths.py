@@ -139,7 +139,7 @@ def simulate(solution: Solution, n: int, start: int | str = 0, seed: Any = None)
     return payoffs
 
 
-def _draw(table: Array, rows: Array, rng: np.random.Generator) -> Array:
+def _draw(table: Array, rows: Array, rng: "np.random.Generator") -> Array:
     """For each entry of `rows`, a column drawn by that row of a table of probabilities.
 
     The rows in use are laid end to end on a ruler of whole numbers, so that one
@@ -217,6 +217,8 @@ def _start(solution: Solution, start: int | str) -> int:
     names = solution.game._labels(0)
     if not isinstance(start, str):
         return checks.whole("start", start, 0, len(names) - 1)
+    if start not in names and start.replace("-", "−") in names:  # as typed on a keyboard
+        start = start.replace("-", "−")
     if start not in names:
         raise ValueError(f'start="{start}" is not among the first states: {tables.listed(names)}.')
     return names.index(start)

@@ -1,7 +1,7 @@
 """The rules that turn Q into V. They are all that differs between the classes of game.
 
-A rule serves one stage. `value` takes Q as the stage computes it, and may overwrite
-it. `policy` takes Q with one entry per action, and says how the stage was played.
+A rule serves one stage. `value` takes Q as the stage computes it, and at a stopping stage
+may overwrite it. `policy` takes Q with one entry per action, and says how the stage was played.
 """
 
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from gamenet.games._arrays import Array, cast
+from gamenet.games._checks import OVERFLOW
 from gamenet.games._constants import CONTINUE, MAX, STOP
 from gamenet.games._matrix import solve_matrix_game
 from gamenet.games._stage import Stage
@@ -42,8 +43,14 @@ def log(p: Array) -> Array:
 
 def first_best(gain: Array) -> Array:
     """The policy that takes the action of greatest gain, and the first of them in a tie."""
-    chosen = np.arange(gain.shape[-1]) == gain.argmax(axis=-1)[..., None]
-    return cast(chosen.astype(int), exact=gain.dtype == object)
+    return certain(gain.argmax(axis=-1), gain.shape[-1], exact=gain.dtype == object)
+
+
+def certain(actions: Array, width: int, exact: bool) -> Array:
+    """Actions [..., s] as probabilities [..., s, a], out of `width` actions."""
+    p = np.zeros((actions.size, width), int)
+    p[np.arange(actions.size), actions.ravel()] = 1
+    return cast(p, exact).reshape(*actions.shape, width)
 
 
 @dataclass
@@ -58,7 +65,7 @@ class Best:
 
     def value(self, Q: Array) -> Array:
         gain = self._gain(Q)
-        best = gain.max(axis=-1)
+        best = np.asfortranarray(gain).max(axis=-1)  # NumPy is slow along short rows
         if self.tau:
             best += self.tau * np.log(self._gibbs_weights(gain).sum(axis=-1))
         return self.stage.player * best
@@ -136,6 +143,8 @@ class Simultaneous:
     def value(self, Q: Array) -> Array:
         rows, columns = self.stage.allowed
         if self.pi is None and self.sigma is None:
+            if not np.isfinite(Q).all():
+                raise ValueError(OVERFLOW)
             self.pi, self.sigma = np.zeros(Q.shape[:-1]), np.zeros(Q[..., 0, :].shape)
             for at in np.ndindex(Q.shape[:-2]):
                 a, b = rows[at[-1]], columns[at[-1]]

@@ -26,17 +26,24 @@ class Solution(Frozen):
 
     game: Game
     values: tuple[Array, ...]
+    _kept: Sequence[Array | None]  # each stage's Q, if its rule left it whole
     _rules: Sequence[Rule]
 
-    def __init__(self, game: Game, values: Sequence[Array], rules: Sequence[Rule]) -> None:
-        self._set(game=game, values=tuple(map(locked, values)), _rules=rules)
+    def __init__(
+        self,
+        game: Game,
+        values: Sequence[Array],
+        kept: Sequence[Array | None],
+        rules: Sequence[Rule],
+    ) -> None:
+        self._set(game=game, values=tuple(map(locked, values)), _kept=kept, _rules=rules)
 
     @cached_property
     def q(self) -> tuple[Array, ...]:
         """``q[t][..., s, a]``: the worth of action a. A barred one has −inf, or +inf for Min."""
         return tuple(
-            locked(barring(stage, per_action(stage, stage._q(V))))
-            for stage, V in zip(self.game.stages, self.values[1:], strict=True)
+            locked(barring(stage, per_action(stage, stage._q(V) if Q is None else Q)))
+            for stage, V, Q in zip(self.game.stages, self.values[1:], self._kept, strict=True)
         )
 
     @cached_property

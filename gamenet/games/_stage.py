@@ -117,7 +117,7 @@ class Stage(Frozen):
     def _q(self, V: Array) -> Array:
         """Q = r + γ·P·V: the worth of each move, if the next states are worth V."""
         r, gamma_P = self._terms(exact=V.dtype == object)
-        Q = V.reshape(-1, V.shape[-1]) @ gamma_P.T
+        Q = (gamma_P @ V.reshape(-1, V.shape[-1]).T).T  # each state's batch lies together: faster
         Q += r
         return Q.reshape(V.shape[:-1] + self.r.shape)
 

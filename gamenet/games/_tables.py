@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from html import escape
 from itertools import islice
@@ -24,7 +25,9 @@ MOST_ITEMS = 6
 
 def number(value: Any, digits: int = 6) -> str:
     """A number as a person would write it: 2/7, 56, −0.25."""
-    if isinstance(value, Fraction) and value.denominator < 10**6:
+    if isinstance(value, Fraction) and abs(value) > 1e300:  # beyond a float
+        text = f"{Decimal(int(value)):.{digits}g}"
+    elif isinstance(value, Fraction) and value.denominator < 10**6 and abs(value) < 1e20:
         text = str(value)
     else:
         text = f"{float(value) + 0.0:.{digits}g}"
@@ -65,7 +68,8 @@ def table(
     body += [line(["…"] * len(header), "td")] * (len(first) > MOST_ROWS)
     body += [line(footer, "th")] * bool(footer)
     return (
-        '<table class="dataframe"><caption style="caption-side:top;text-align:left;'
+        '<table class="dataframe tex2jax_ignore mathjax_ignore">'  # "$1 or $2" is no formula
+        '<caption style="caption-side:top;text-align:left;'
         f'white-space:nowrap;color:inherit">{escape(caption)}</caption>'
         f"<thead>{line(header, 'th')}</thead><tbody>{''.join(body)}</tbody></table>"
     )
@@ -90,7 +94,7 @@ def _moves(stage: Stage, following: Sequence[str]) -> Iterator[list[str]]:
         else:
             player, action = owner(stage.player[s]), actions[a[0] if a else CONTINUE]
         P = stage.P[at]
-        leads = listed(f"{following[j]} ({number(P[j], 4)})" for j in np.flatnonzero(P))
+        leads = listed(f"{following[j]} ({number(P[j], 4)})" for j in np.flatnonzero(P).tolist())
         yield [states[s], player, action, number(stage.r[at]), number(stage.gamma[s]), leads]
 
 
@@ -111,7 +115,7 @@ def game(game: Game) -> str:
 def _choice(p: Any, names: Sequence[str]) -> str:
     if p.max() == 1:
         return names[p.argmax()]
-    return listed(f"{names[a]} ({number(p[a], 3)})" for a in np.flatnonzero(p))
+    return listed(f"{names[a]} ({number(p[a], 3)})" for a in np.flatnonzero(p).tolist())
 
 
 def solution(solution: Solution) -> str:

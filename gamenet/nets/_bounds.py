@@ -25,9 +25,7 @@ def bounds(game: NetGame, lower: ArrayLike, upper: ArrayLike) -> tuple[Array, Ar
     (array([11.]), array([101.]))
     """
     lower, upper = checks.box(lower, upper, checks.net_game(game).net.sizes[0])
-    exact = game._is_exact(lower, upper)
-    best = np.concatenate([cast(upper, exact), cast(lower, exact)], axis=-1)
-    best[..., upper.shape[-1] :] *= -1
+    best = game._plus_minus(upper, lower)
     V_max, V_min = np.split(game._backward(best).values[0], 2, axis=-1)
     low, high = 0 - V_min, V_max
     return np.minimum(low, high), np.maximum(low, high)  # rounding can cross them in a thin box
@@ -79,7 +77,7 @@ def gradient(game: NetGame, x: ArrayLike, output: int = 0) -> Array:
 
 def slope(game: NetGame, policy: Any, output: int = 0) -> Array:
     """The slope in x of the expected payoff under `policy`, given as probabilities."""
-    start = np.eye(2 * game.net.sizes[-1], dtype=int)[output]
+    start = (np.arange(2 * game.net.sizes[-1]) == output).astype(int)
     d = flow(game.stages, policy, cast(start, exact=policy[0].dtype == object))
     d_max, d_min = np.split(d[-1], 2, axis=-1)
     return d_max - d_min

@@ -4,21 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from gamenet.games._arrays import Array, ArrayLike, Frozen, cast
+from gamenet.games._arrays import Array, ArrayLike, Frozen, cast, locked
 from gamenet.games._constants import MAX
 from gamenet.games._solution import Solution
 from gamenet.games._tables import number, owner
 from gamenet.nets import _checks as checks
 from gamenet.nets import _polygons as polygons
 from gamenet.nets._bounds import slope
-from gamenet.nets._net_games import NetGame
+from gamenet.nets._net_games import NetGame, one_choice_per_neuron
 
 
 class Certificate(Frozen):
     """One player's policy, with the inputs at which it meets a threshold whatever the reply.
 
     Attributes:
-        policy: Per stage, the probabilities ``[s, a]``, for use with `best_reply`.
+        policy: Per stage, the probabilities ``[s, a]``, for use with `best_reply`. The
+            player's choice at each neuron stands at both of its states.
         player: MAX for a claim `at_least`, MIN for a claim `at_most`.
     """
 
@@ -31,7 +32,8 @@ class Certificate(Frozen):
         played = game.best_reply(policy, fixed=player)
         if played.values[0].ndim > 1:
             raise ValueError("policy is a batch, but a certificate takes one: game.at(x).policy.")
-        self._set(policy=played.policy, player=player, _game=game, _threshold=threshold)
+        policy = tuple(map(locked, one_choice_per_neuron(played, player)))
+        self._set(policy=policy, player=player, _game=game, _threshold=threshold)
 
     def guarantee(self, xs: ArrayLike) -> Array:
         """What the policy secures against a best reply: one number for each of ``xs[..., inputs]``.
@@ -55,15 +57,18 @@ class Certificate(Frozen):
         lower, upper = checks.one_box(lower, upper, 2)
         exact = self._game._is_exact(lower, upper, *self.policy)
         vertices = polygons.rectangle(cast(lower, exact), cast(upper, exact))
-        scale = max(abs(V).max() for V in self._reply(vertices).values) + abs(self._threshold)
+        size = abs(self._game.terminal(vertices)).max(axis=0)
+        for stage in reversed(self._game.stages):
+            size = polygons.magnitude(stage, size)
+        scale = size[0] + abs(float(self._threshold))
         while len(vertices):
-            margins = polygons.snapped(self._margin(self.guarantee(vertices)), float(scale))
+            margins = polygons.snapped(self._margin(self.guarantee(vertices)), scale)
             worst = margins.argmin()
             if margins[worst] >= 0:
                 break
             normal = self.player * slope(self._game, self._reply(vertices[worst]).policy)
             heights = margins[worst] + (vertices - vertices[worst]) @ normal
-            vertices = polygons.clip(vertices, polygons.snapped(heights, float(scale)))
+            vertices = polygons.clip(vertices, polygons.snapped(heights, scale))
         return vertices
 
     def _reply(self, xs: ArrayLike) -> Solution:

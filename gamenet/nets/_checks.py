@@ -69,12 +69,7 @@ def together(**arrays: Array) -> tuple[Array, ...]:
 
 def box(lower: ArrayLike, upper: ArrayLike, count: int) -> tuple[Array, Array]:
     """The two corners of a box, or of a batch of boxes. One number stands for every input."""
-    low, high = together(
-        **{
-            name: inputs(name, [corner] * count if np.isscalar(corner) else corner, count)
-            for name, corner in (("lower", lower), ("upper", upper))
-        }
-    )
+    low, high = together(lower=_corner("lower", lower, count), upper=_corner("upper", upper, count))
     if (low > high).any():
         at = np.argwhere(low > high)[0].tolist()
         raise ValueError(
@@ -82,6 +77,11 @@ def box(lower: ArrayLike, upper: ArrayLike, count: int) -> tuple[Array, Array]:
             "Are lower and upper swapped?"
         )
     return low, high
+
+
+def _corner(name: str, corner: ArrayLike, count: int) -> Array:
+    is_one_number = np.isscalar(corner) or getattr(corner, "shape", None) == ()
+    return inputs(name, np.full(count, corner) if is_one_number else corner, count)
 
 
 def one_box(lower: ArrayLike, upper: ArrayLike, count: int) -> tuple[Array, Array]:

@@ -47,12 +47,17 @@ class NetGame(Game):
         count = self.net.sizes[0]
         x = checks.inputs("x", x, count)
         if x_minus is None:
-            x = cast(x, self._is_exact(x))
-            V = np.concatenate([x, x], axis=-1)
-            np.subtract(0, x, out=V[..., count:])
-            return V
+            return self._plus_minus(x, x)
         pair = checks.together(x=x, x_minus=checks.inputs("x_minus", x_minus, count))
         return np.concatenate([cast(half, self._is_exact(*pair)) for half in pair], axis=-1)
+
+    def _plus_minus(self, x: Array, y: Array) -> Array:
+        """The terminal reward (x, −y), written once: a large batch is costly to copy."""
+        exact, count = self._is_exact(x, y), x.shape[-1]
+        V = np.empty((*x.shape[:-1], 2 * count), object if exact else float)
+        V[..., :count] = cast(x, exact)
+        np.subtract(0, cast(y, exact), out=V[..., count:])
+        return V
 
     def at(self, x: ArrayLike) -> Solution:
         """Solve the game whose terminal reward is the input ``x[..., inputs]``."""
@@ -136,11 +141,11 @@ def game_of(net: Net) -> NetGame:
     return SoftplusNetGame(net) if net.tau else ReLUNetGame(net)
 
 
-def one_choice_per_neuron(solution: Solution) -> list[Array]:
-    """The solution's policy, with Max's choice at each neuron copied to Min's state.
+def one_choice_per_neuron(solution: Solution, player: int = MAX) -> list[Array]:
+    """The solution's policy, with one player's choice at each neuron copied to the other's state.
 
     Optimal players agree at every neuron (Proposition 4, corrected), but at a tie
     rounding can part them. The pair would then not be one of the net's affine pieces.
     """
-    halves = (p[..., : p.shape[-2] // 2, :] for p in solution.policy)
+    halves = (np.split(p, 2, axis=-2)[0 if player == MAX else 1] for p in solution.policy)
     return [np.concatenate([half, half], axis=-2) for half in halves]

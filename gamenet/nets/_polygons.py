@@ -4,15 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from gamenet.games._arrays import Array
+from gamenet.games._arrays import Array, cast
+from gamenet.games._stage import Stage
 
-ROUNDING = 1e-11  # relative to the numbers that a float was summed from
+ROUNDING = 1e-12  # relative to the numbers that a float was summed from
 
 
 def rectangle(lower: Array, upper: Array) -> Array:
     """The corners of a box, anticlockwise. A flat box has two, and a point has one."""
     (x0, y0), (x1, y1) = lower.tolist(), upper.tolist()
     return np.array(list(dict.fromkeys([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])), lower.dtype)
+
+
+def magnitude(stage: Stage, size: Array) -> Array:
+    """Per state, the size of the terms that Q is summed from, given the size of each next V."""
+    r, gamma_P = stage._terms(exact=False)
+    return abs(r) + gamma_P @ cast(size, exact=False)
 
 
 def snapped(heights: Array, scale: Any) -> Array:

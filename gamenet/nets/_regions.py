@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from gamenet.games._arrays import Array, ArrayLike, cast, frozen
+from gamenet.games._arrays import Array, ArrayLike, Frozen, cast, frozen
 from gamenet.games._constants import CONTINUE, STOP
+from gamenet.games._rules import certain
 from gamenet.games._stage import Stage
 from gamenet.games._tables import count, number, table
 from gamenet.nets import _checks as checks
 from gamenet.nets import _polygons as polygons
+from gamenet.nets._bounds import slope
 from gamenet.nets._formula import affine
 from gamenet.nets._net_games import NetGame
 
@@ -19,7 +21,7 @@ MOST_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cell:
+class Cell(Frozen):
     """A polygon of inputs that share their optimal policies. On it, the net is affine.
 
     Attributes:
@@ -83,24 +85,27 @@ def regions(game: NetGame, lower: ArrayLike, upper: ArrayLike) -> list[Cell]:
     for stage in reversed(game.stages):
         before, found = found, []
         for polygon, later in before:
-            found += [(part, (actions, *later)) for part, actions in _split(stage, polygon)]
-            if len(found) > MOST_CELLS:
-                raise ValueError(f"This box has more than {MOST_CELLS:,} cells. Try a smaller one.")
+            for part, actions in _split(stage, polygon):
+                found.append((part, (actions, *later)))
+                if len(found) > MOST_CELLS:
+                    raise ValueError(f"This box has over {MOST_CELLS:,} cells. Try a smaller one.")
 
     found.sort(key=lambda cell: bits(cell[1]))
-    basis = game.terminal(cast([[0, 0], [1, 0], [0, 1]], exact))
-    cells = Cells()
-    for polygon, policy in found:
-        offset, *steps = game.evaluate(policy, basis).values[0][:, : game.net.sizes[-1]]
-        slope = np.column_stack([step - offset for step in steps])
-        cells.append(Cell(frozen(polygon[:, :2]), policy, frozen(slope), frozen(offset)))
-    return cells
+    by_stage = zip(*(policy for _, policy in found), strict=True)
+    policies = [certain(np.array(actions), 2, exact) for actions in by_stage]  # [cell, s, a]
+    outputs = game.net.sizes[-1]
+    offsets = game.evaluate(policies, terminal=0).values[0][:, :outputs]
+    slopes = np.stack([slope(game, policies, i) for i in range(outputs)], axis=1)
+    return Cells(
+        Cell(frozen(polygon[:, :2]), policy, frozen(slopes[c]), frozen(offsets[c]))
+        for c, (polygon, policy) in enumerate(found)
+    )
 
 
 def _split(stage: Stage, polygon: Array) -> Iterator[tuple[Array, Array]]:
     """One backward step: the parts of a polygon, with their values and their actions."""
     V, neurons = polygon[:, 2:], len(stage.P) // 2
-    scale = abs(stage.r) + stage.gamma * abs(V).max()
+    scale = polygons.magnitude(stage, abs(V).max(axis=0))
     parts = [np.hstack([polygon[:, :2], stage._q(V)])]
     while parts:
         part = parts.pop()
