@@ -1,0 +1,176 @@
+"""Start a real JupyterLab with `gamenet lab`, and drive it in Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+from playwright.sync_api import sync_playwright
+
+GAMENET = (sys.executable, "-m", "gamenet")
+PATIENCE = 180  # seconds; only a failure waits this long
+PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("GAMENET_TEST_CHROMIUM") or next(
+        filter(None, map(shutil.which, names)), None
+    )
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+def wait_until(condition, what):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.1)
+    return value
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    token: str
+    directory: Path
+
+    def open(self, path, body=None, method=None, *, token=True):
+        headers = {"Authorization": f"token {self.token}"} if token else {}
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(self.url + path, data, headers, method=method)
+        return build_opener(ProxyHandler({})).open(request, timeout=PATIENCE)
+
+    def api(self, path, body=None, method=None):
+        with self.open(f"api/{path}", body, method) as response:
+            return json.loads(response.read() or "null")
+
+
+@contextmanager
+def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
+    """Run `gamenet lab ARGUMENTS`, apart from the user's own Jupyter settings and files."""
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        places = {name: str(home / name) for name in names}
+        news = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+        news.mkdir(parents=True)
+        (news / "notification.jupyterlab-settings").write_text(
+            '{"fetchNews": "false", "checkForUpdates": false}'
+        )
+        options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
+        options += ["--LabApp.extension_manager=readonly"]  # the default asks PyPI for a list
+        if "--port" not in arguments:
+            options += ["--port=0"]
+        with (home / "log").open("w") as log:
+            process = subprocess.Popen(
+                [*command, *map(str, arguments), *options],
+                cwd=cwd,
+                env=os.environ | places | (env or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+        def started():
+            said = (home / "log").read_text()
+            assert process.poll() is None, said
+            return "is running at" in said and list(home.glob("*/jpserver-*.json"))
+
+        try:
+            info = json.loads(wait_until(started, "JupyterLab to start")[0].read_text())
+            yield Server(info["url"], info["token"], Path(info["root_dir"]))
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@contextmanager
+def open_notebook(browser, server, name, *, size=(1280, 900)):
+    """A notebook alone in a new window, with an idle kernel that is shut down afterwards."""
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+    page.set_default_timeout(PATIENCE * 1000)
+    try:
+        page.goto(f"{server.url}lab/tree/{name}?reset&token={server.token}")
+        yield Notebook(page, name)
+    finally:
+        page.close()
+        for session in server.api("sessions"):
+            server.api(f"sessions/{session['id']}", method="DELETE")
+
+
+class Notebook:
+    """An open notebook. JupyterLab draws only the cells in view, so reach one with `cell`."""
+
+    def __init__(self, page, name):
+        self.page = page
+        page.wait_for_function(
+            f"name => window.jupyterapp && {PANEL}?.context?.path === name"
+            f" && {PANEL}.context.isReady && {PANEL}.sessionContext.session?.kernel",
+            arg=name,
+        )
+        page.evaluate("() => window.jupyterapp.restored.then(() => null)")
+        self.settle()
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def settle(self):
+        """Wait until the kernel has dealt with everything sent to it so far."""
+        self.page.wait_for_function(
+            f"{PANEL}.sessionContext.session.kernel.connectionStatus === 'connected'"
+        )
+        self.page.evaluate(
+            f"async () => {{ await {PANEL}.sessionContext.session.kernel"
+            ".requestExecute({code: '', silent: true}).done }"
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.settle()
+
+    def save(self):
+        self.page.evaluate(f"() => {PANEL}.context.save()")
+
+    def set_theme(self, theme):
+        self.command("apputils:change-theme", theme=theme)
+        self.page.wait_for_selector(f'body[data-jp-theme-name="{theme}"]')
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def cells(self):
+        """The cells as the browser holds them, in the format of a notebook file."""
+        return json.loads(self.page.evaluate(f"JSON.stringify({PANEL}.model.toJSON().cells)"))
+
+    def cell(self, index):
+        """Select a cell and scroll to it; the locator of its element."""
+        self.page.evaluate(
+            f"""async index => {{
+                const notebook = {PANEL}.content, cell = notebook.widgets[index];
+                notebook.deselectAll();
+                notebook.activeCellIndex = index;
+                await notebook.scrollToItem(index, "start");
+                await cell.ready;
+                cell.node.dataset.testCell = index;
+            }}""",
+            index,
+        )
+        return self.page.locator(f'[data-test-cell="{index}"]')
