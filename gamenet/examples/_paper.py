@@ -1,8 +1,6 @@
-"""The paper's net, and the games and nets that the lessons use."""
+"""The paper's worked example."""
 
 from gamenet.nets._net import Net
-
-__all__ = ["paper_net"]
 
 
 def paper_net() -> Net:

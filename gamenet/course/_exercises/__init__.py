@@ -1,0 +1,1 @@
+"""The exercises, in one module per lesson. Their names are for good: learners keep their copies."""
