@@ -1,0 +1,1 @@
+"""Read nets that were trained elsewhere: one module per source, behind `gamenet.load`."""
