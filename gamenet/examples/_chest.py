@@ -52,7 +52,7 @@ def lodging() -> Stage:
 
 
 def hide_and_seek() -> ConcurrentGame:
-    """Max hides in a room while Min searches one. Unfound, he gets 4 in the attic, 1 in the cellar."""
+    """Max hides while Min searches a room. Unfound, he gets 4 in the attic or 1 in the cellar."""
     P, r = [[[[1], [1]], [[1], [1]]]], [[[0, 4], [1, 0]]]
     stage = Stage(P, r, states=["hall"], actions=(ROOMS, ROOMS))
     return ConcurrentGame([stage], terminal_states=["home"])

@@ -29,6 +29,8 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
     "axes.facecolor": PAPER,
+    "figure.constrained_layout.h_pad": 0.12,
+    "figure.constrained_layout.w_pad": 0.12,
     "figure.facecolor": PAPER,
     "legend.fontsize": 12,
     "legend.frameon": False,
@@ -84,6 +86,8 @@ class Chart:
         with mpl.rc_context(STYLE):
             figure = Figure(figsize=tuple(np.divide(self._size, 72)), dpi=72, layout="constrained")
             panels = figure.subplots(1, len(self._widths), width_ratios=self._widths, squeeze=False)
+            for ax in panels[0]:
+                ax.locator_params(steps=[1, 2, 5, 10])
             self._draw(list(panels[0]), foreground)
         return figure, list(panels[0])
 

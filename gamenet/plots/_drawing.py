@@ -155,7 +155,8 @@ class Drawing:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}" '
             f'viewBox="0 0 {self.width} {self.height}" stroke-linejoin="round" '
             'stroke-linecap="round" font-family="Helvetica, Arial, sans-serif">'
-            f'<title>{escape(printable(alt))}</title><rect width="100%" height="100%" fill="{PAPER}"/>'
+            f'<title>{escape(printable(alt))}</title>'
+            f'<rect width="100%" height="100%" fill="{PAPER}"/>'
             f"{''.join(shape.svg() for shape in self.shapes)}</svg>"
         )
         return Picture(svg, alt, self._figure)
