@@ -73,10 +73,9 @@ class Exercise:
     def solved_source(self) -> str:
         """The answer cell, filled in with the code of the worked solution."""
         blocks = re.findall(r"^```python\n(.*?)^```", self.solution.source, re.S | re.M)
+        name = self.name
         if len(blocks) != 1:
-            raise ValueError(
-                f"The solution of {self.name!r} has {len(blocks)} Python blocks, not one."
-            )
+            raise ValueError(f"The solution of {name!r} has {len(blocks)} Python blocks, not one.")
         return blocks[0] + self.check
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.jupyterlab import chromium, find_chromium
+from tests.browser.jupyterlab import chromium, find_chromium, serve
 
 
 @pytest.fixture(scope="session")
@@ -9,3 +9,10 @@ def browser():
         pytest.skip("Chromium is not on PATH; install it, or set GAMENET_TEST_CHROMIUM to it")
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def lab(browser, tmp_path_factory):
+    """`gamenet lab`, serving a new copy of the lessons."""
+    with serve(tmp_path_factory.mktemp("lessons")) as server:
+        yield server

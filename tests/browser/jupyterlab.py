@@ -47,6 +47,7 @@ class Server:
     url: str
     token: str
     directory: Path
+    pid: int
 
     def open(self, path, body=None, method=None, *, token=True):
         headers = {"Authorization": f"token {self.token}"} if token else {}
@@ -92,7 +93,7 @@ def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
 
         try:
             info = json.loads(wait_until(started, "JupyterLab to start")[0].read_text())
-            yield Server(info["url"], info["token"], Path(info["root_dir"]))
+            yield Server(info["url"], info["token"], Path(info["root_dir"]), info["pid"])
         finally:
             process.terminate()
             try:
@@ -127,6 +128,21 @@ class Notebook:
         )
         page.evaluate("() => window.jupyterapp.restored.then(() => null)")
         self.settle()
+        # A widget's callback that fails leaves no trace in any cell, so listen to the kernel.
+        page.evaluate(
+            f"""() => {{
+                window.kernelErrors = [];
+                {PANEL}.sessionContext.iopubMessage.connect((_, {{header, content}}) => {{
+                    if (header.msg_type === "error" || content.name === "stderr")
+                        window.kernelErrors.push(content.text ?? content.ename + content.evalue);
+                }});
+            }}"""
+        )
+
+    def errors(self):
+        """Every exception and warning since the notebook was opened."""
+        self.settle()
+        return self.page.evaluate("window.kernelErrors")
 
     def command(self, name, **arguments):
         self.page.evaluate(

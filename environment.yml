@@ -1,0 +1,22 @@
+# For conda: `conda env create -f environment.yml`. Binder reads binder/environment.yml instead.
+name: gamenet
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - ipykernel>=6.29
+  - ipywidgets>=8.1.2
+  - jupyter_client>=8.6
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbconvert-core>=7.16
+  - nbformat>=5.10
+  - numpy>=2.0
+  - onnx>=1.17
+  - scikit-learn>=1.5
+  - scipy>=1.13
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - -e .

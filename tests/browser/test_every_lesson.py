@@ -1,0 +1,67 @@
+import re
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from gamenet.course._refresh import METADATA
+from tests.browser.controls import kinds_that_redraw, pictures_load, widget_cells
+from tests.browser.jupyterlab import open_notebook, wait_until
+from tests.lessons.shipped import each_lesson, shown
+
+# MathJax marks a syntax error with merror, and an unknown command in red.
+BAD_MATHS = """cell => {
+    const bad = [...cell.querySelectorAll("mjx-merror, mjx-mtext[style*=red]")];
+    const copy = cell.querySelector(".jp-RenderedMarkdown")?.cloneNode(true);
+    copy?.querySelectorAll("code, mjx-container").forEach(node => node.remove());
+    return [
+        ...bad.map(node => node.title || node.closest("mjx-container").textContent),
+        ...copy?.textContent.match(/\\$.*/) ?? [],
+    ];
+}"""
+
+
+def has_maths(cell):
+    text = re.sub(r"```.*?```|`[^`]*`", "", cell["source"], flags=re.S)
+    return (cell["cell_type"] == "markdown" and "$" in text) or shown(cell, "text/latex")
+
+
+def maths_errors(notebook):
+    errors = []
+    for index, cell in enumerate(notebook.cells()):
+        if has_maths(cell):
+            element = notebook.cell(index)
+            element.locator("mjx-container").first.wait_for(state="attached")
+            errors += [f"cell {index + 1}: {error}" for error in element.evaluate(BAD_MATHS)]
+    return errors
+
+
+@each_lesson
+def test_it_shows_its_maths_runs_and_answers_the_keyboard(browser, lab, path):
+    with open_notebook(browser, lab, path.name) as notebook:
+        assert maths_errors(notebook) == []
+        notebook.run_all()
+        assert notebook.errors() == []
+        assert widget_cells(notebook)
+        for index in widget_cells(notebook):
+            assert kinds_that_redraw(notebook, index), f"no key redraws cell {index + 1}"
+            assert pictures_load(notebook.cell(index))
+        assert notebook.errors() == []
+
+
+def test_these_checks_notice_bad_maths_and_a_callback_that_raises(browser, lab):
+    widget = """import ipywidgets as w
+slider, picture = w.IntSlider(), w.HTML('<img src="data:," alt="0">')
+def draw(change):
+    picture.value = '<img src="data:,1" alt="1">'
+    raise RuntimeError("broken")
+slider.observe(draw, "value")
+w.VBox([slider, picture]).add_class("gamenet-widget")"""
+    cells = [new_markdown_cell(text) for text in (r"$x^2$", r"$x^2^3$", r"$\nosuch$", "$x$ $y")]
+    broken = new_notebook(cells=[*cells, new_code_cell(widget)], metadata=METADATA)
+    nbformat.write(broken, lab.directory / "broken.ipynb")
+    with open_notebook(browser, lab, "broken.ipynb") as notebook:
+        assert [error[:6] for error in maths_errors(notebook)] == ["cell 2", "cell 3", "cell 4"]
+        notebook.run_all()
+        assert notebook.errors() == []
+        assert kinds_that_redraw(notebook, 4) == {"slider"}
+        assert "broken" in wait_until(notebook.errors, "the callback's error")[0]

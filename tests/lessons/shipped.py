@@ -1,0 +1,18 @@
+"""The lessons, found afresh, so that a new one is tested without being listed."""
+
+import pytest
+
+from gamenet.course._lessons import lesson_paths
+
+each_lesson = pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
+
+
+def lesson_numbered(number):
+    (path,) = (path for path in lesson_paths() if path.name.startswith(f"{number:02}_"))
+    return path
+
+
+def shown(cell, kind):
+    """What a cell's outputs show in one MIME type."""
+    bundles = [output.get("data", {}) for output in cell.get("outputs", [])]
+    return [bundle[kind] for bundle in bundles if kind in bundle]

@@ -1,0 +1,195 @@
+"""The form that every lesson shares, and that the exports rely on."""
+
+import html
+import re
+from collections import Counter
+
+import pytest
+
+from gamenet.course._copy import copied_from
+from gamenet.course._lessons import (
+    EXERCISE_TAGS,
+    as_bytes,
+    exercises,
+    lesson_paths,
+    lessons_directory,
+    read,
+    solved,
+    tags,
+)
+from gamenet.course._refresh import tidy
+from tests.lessons.shipped import each_lesson, shown
+
+NAMES = [path.name for path in lesson_paths()]
+SHORT_WAY = {"00", "03", "04", "05", "10", "12"}
+
+
+@pytest.fixture
+def lesson(path):
+    return read(path)
+
+
+def of_type(lesson, kind):
+    return [cell for cell in lesson.cells if cell.cell_type == kind]
+
+
+def tagged(lesson, tag):
+    return [cell for cell in lesson.cells if tag in tags(cell)]
+
+
+def prose(cell):
+    """A Markdown cell without its code, and with each formula as one word."""
+    text = re.sub(r"```.*?```", "", cell.source, flags=re.S)
+    text = re.sub(r"`[^`]*`", "code", text)
+    return re.sub(r"\$\$.*?\$\$|\$[^$]*\$", "formula", text, flags=re.S)
+
+
+def words(cells):
+    text = " ".join(prose(cell) for cell in cells if cell.cell_type == "markdown")
+    return sum(bool(re.search(r"\w", word)) for word in text.split())
+
+
+def links(cell):
+    return re.findall(r"""(?:\]\(|\b(?:href|src)=["'])([^\s)"']+)""", prose(cell))
+
+
+def test_the_folder_holds_the_lessons_alone_numbered_from_zero():
+    files = [path.name for path in lessons_directory().iterdir() if path.name[0] != "."]
+    assert sorted(files) == NAMES
+    assert [int(name[:2]) for name in NAMES] == list(range(len(NAMES))) != []
+
+
+def test_no_two_exercises_share_a_name():
+    names = Counter(each.name for path in lesson_paths() for each in exercises(read(path)))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+@each_lesson
+def test_it_opens_with_its_title_a_question_and_its_length(lesson, path):
+    opening = lesson.cells[0]
+    assert opening.cell_type == "markdown"
+    assert opening.source.startswith(f"# {path.name[:2]} · ")
+    assert "?" in opening.source
+    assert "minutes" in opening.source
+
+
+@each_lesson
+def test_the_first_code_cell_is_the_setup_and_holds_the_imports(lesson):
+    setup, *others = of_type(lesson, "code")
+    assert tagged(lesson, "setup") == [setup]
+    assert "import gamenet as gn" in setup.source
+    assert [cell.source for cell in others if re.search(r"(?m)^(import|from) ", cell.source)] == []
+
+
+@each_lesson
+def test_the_first_picture_or_number_comes_within_200_words(lesson):
+    first = next(index for index, cell in enumerate(lesson.cells) if cell.get("outputs"))
+    assert words(lesson.cells[:first]) <= 200
+
+
+@each_lesson
+def test_it_has_about_one_to_two_thousand_words_outside_its_folds(lesson):
+    unfolded = [cell for cell in lesson.cells if not {"hint", "solution"} & set(tags(cell))]
+    assert 900 <= words(unfolded) <= 2200
+
+
+@each_lesson
+def test_no_code_cell_is_above_20_lines_even_when_solved(lesson):
+    cells = of_type(lesson, "code") + of_type(solved(lesson), "code")
+    assert [cell.source for cell in cells if len(cell.source.splitlines()) > 20] == []
+
+
+@each_lesson
+def test_it_has_three_to_five_exercises_of_four_cells(lesson):
+    found = exercises(lesson)
+    assert 3 <= len(found) <= 5
+    assert [len(tagged(lesson, tag)) for tag in EXERCISE_TAGS] == [len(found)] * 4
+    for each in found:
+        kinds = [cell.cell_type for cell in (each.task, each.answer, each.hint, each.solution)]
+        assert kinds == ["markdown", "code", "markdown", "markdown"]
+        assert each.task.source.startswith("### Exercise: ")
+        assert "..." in each.answer.source
+        assert each.hint.source.startswith("<details><summary>Hint</summary>\n\n")
+        assert re.match(r"<details><summary>[^<]+</summary>\n\n", each.solution.source)
+        assert each.hint.source.endswith("</details>")
+        assert each.solution.source.endswith("</details>")
+
+
+@each_lesson
+def test_every_check_is_unanswered(lesson):
+    replies = [shown(each.answer, "text/plain")[-1] for each in exercises(lesson)]
+    assert {reply[0] for reply in replies} == {"…"}
+
+
+@each_lesson
+def test_its_links_lead_to_the_web_or_to_a_lesson_beside_it(lesson):
+    targets = {link for cell in of_type(lesson, "markdown") for link in links(cell)}
+    files = {link.partition("#")[0] for link in targets if not link.startswith("https://")}
+    assert files - {"", *NAMES} == set()
+
+
+@each_lesson
+def test_it_ends_with_words_and_a_link_to_the_next_lesson(lesson, path):
+    closing, following = lesson.cells[-1], NAMES[NAMES.index(path.name) + 1 :][:1]
+    assert closing.cell_type == "markdown"
+    assert set(following) <= set(links(closing))
+
+
+@each_lesson
+def test_every_cell_has_a_slide_mark(lesson):
+    marks = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in lesson.cells]
+    assert marks[0] == "slide"
+    assert set(marks) <= {"slide", "-", "skip"}
+
+
+@each_lesson
+def test_its_lecture_cells_have_a_title_notes_and_minutes(lesson):
+    for cell in tagged(lesson, "lecture"):
+        slide = cell.metadata.gamenet
+        assert set(slide) - {"points"} == {"title", "notes", "minutes"}
+        assert slide.title and slide.notes and slide.minutes > 0
+        assert slide.get("points") or cell.get("outputs"), f"{slide.title} is an empty slide"
+
+
+@each_lesson
+def test_its_workshop_cells_stand_without_the_lesson(lesson, path):
+    cells = tagged(lesson, "workshop")
+    assert bool(cells) == (path.name[:2] in SHORT_WAY)
+    for cell in cells:
+        assert cell not in [lesson.cells[0], lesson.cells[-1], *tagged(lesson, "setup")]
+        assert not re.search(r"[Ll]essons? \d|\d\d_\w+\.ipynb", cell.source)
+        if cell.cell_type == "markdown":
+            assert set(re.findall(r"(?m)^(#+) ", prose(cell))) <= {"##", "###"}
+    for each in exercises(lesson):
+        assert len({cell in cells for cell in lesson.cells[each.index : each.index + 4]}) == 1
+
+
+@each_lesson
+def test_it_is_committed_as_refresh_leaves_it(lesson, path):
+    counts = [cell.execution_count for cell in of_type(lesson, "code")]
+    is_tidy = as_bytes(tidy(lesson)) == path.read_bytes().replace(b"\r\n", b"\n")
+    assert is_tidy and counts == list(range(1, len(counts) + 1)), "run `gamenet refresh`"
+    assert copied_from(lesson) is None
+
+
+@each_lesson
+def test_no_cell_fails_warns_or_opts_out_of_nbval(lesson):
+    for cell in of_type(lesson, "code"):
+        assert not re.search("nbval|raises-exception", f"{cell.source} {tags(cell)}".lower())
+        for output in cell.outputs:
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+
+
+@each_lesson
+def test_it_has_pictures_and_each_has_a_text_alternative(lesson):
+    pictures = []
+    for cell in lesson.cells:
+        for bare in ("image/png", "image/jpeg", "image/svg+xml"):
+            assert not shown(cell, bare), f"a picture without alt text:\n{cell.source}"
+        assert "![](" not in cell.source
+        pictures += re.findall(r"<img\b[^>]*>", " ".join([cell.source, *shown(cell, "text/html")]))
+    assert pictures
+    for picture in pictures:
+        alt = re.search(r'\balt="([^"]*)"', picture)
+        assert alt and len(html.unescape(alt[1]).split()) >= 3, picture[:100]
