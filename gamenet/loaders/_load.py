@@ -35,8 +35,8 @@ def load(source: Any, *, input_shape: int | Sequence[int] | None = None) -> Net:
             leaves it open.
 
     >>> from sklearn.neural_network import MLPRegressor
-    >>> model = MLPRegressor([8], solver="lbfgs", random_state=0).fit([[0], [1]], [3, 5])
-    >>> load(model)
+    >>> model = MLPRegressor(hidden_layer_sizes=[8], solver="lbfgs", random_state=0)
+    >>> load(model.fit([[0], [1]], [3, 5]))
     <Net 1-8-1, ReLU, linear output>
     """
     shape = _shape(input_shape)

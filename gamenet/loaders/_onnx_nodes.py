@@ -71,7 +71,9 @@ class Node:
         if self.op == "AveragePool":
             window = math.prod(self.attributes["kernel_shape"])
             check_limit("it", self.size * window, "weights", MAX_WEIGHTS)
-        self.evaluator = ReferenceEvaluator(proto, opsets={proto.domain: opset})
+        outputs = [helper.make_empty_tensor_value_info(name) for name in proto.output]
+        graph = helper.make_graph([proto], "node", [], outputs)  # a bare node would lose its opset
+        self.evaluator = ReferenceEvaluator(graph, opsets={proto.domain: opset})
 
     def _attribute(self, entry: AttributeProto) -> Any:
         if entry.type in (AttributeProto.GRAPH, AttributeProto.GRAPHS):

@@ -1,0 +1,228 @@
+import copy
+import warnings
+
+import numpy as np
+import pytest
+
+import gamenet as gn
+from tests.loaders.compare import assert_game_gives, little_memory
+
+torch = pytest.importorskip("torch", reason="PyTorch is not installed")
+nn, F = torch.nn, torch.nn.functional
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+class Custom(nn.Module):
+    """Two dense layers, 4-4 and 4-2, with any code between them."""
+
+    def __init__(self, between):
+        super().__init__()
+        self.first, self.between, self.last = nn.Linear(4, 4), between, nn.Linear(4, 2)
+
+    def forward(self, x):
+        return self.last(self.between(self.first(x)))
+
+
+def assert_same_function(net, module, shape=(4,), dtype=torch.float32, tolerance=1e-5):
+    xs = 3 * torch.randn(8, *shape, dtype=dtype)
+    assert_game_gives(net, xs.numpy(), module(xs.clone()).detach().numpy(), tolerance)
+
+
+def in_place(h):
+    total = torch.ones(len(h), 4)
+    h -= 1
+    h.mul_(3).relu_()
+    total += h
+    return total.div_(2)
+
+
+def with_unused_work(h):
+    h.tanh().max(dim=1)
+    return h.relu() if h.dim() == 2 and not h.requires_grad else F.relu(h)
+
+
+LOADS = {
+    "ReLU": nn.ReLU(),
+    "ReLU in place": nn.ReLU(inplace=True),
+    "no activation": nn.Identity(),
+    "F.relu, view and len": lambda h: F.relu(h.view(len(h), 2, 2)).view(h.size(0), -1),
+    "keywords": lambda h: torch.relu(input=torch.div(other=torch.tensor(2.0), input=h)),
+    "clamp": lambda h: h.clamp(min=0),
+    "Softplus": nn.Softplus(),
+    "sharp Softplus": nn.Softplus(beta=4, threshold=50),
+    "arithmetic": lambda h: (1 - 2 * (-h).relu() / 3) @ torch.ones(4, 4).tril().type_as(h),
+    "in place": in_place,
+    "unused work": with_unused_work,
+    "casts": lambda h: h.double().relu().to(torch.float32).contiguous(),
+    "halves swapped": lambda h: torch.cat(h.chunk(2, dim=1)[::-1], dim=1).relu()[:, [0, 0, 3, 1]],
+    "transposed": lambda h: h.view(-1, 2, 2).mT.relu().mT.view(-1, 4),
+    "affine branches": lambda h: (h - h.mean(dim=1, keepdim=True) + torch.zeros_like(h)).relu(),
+}
+
+
+@pytest.mark.parametrize("between", LOADS.values(), ids=LOADS)
+def test_a_forward_of_its_own_loads_as_the_same_function(between):
+    module = Custom(between)
+    assert_same_function(gn.load(module), module)
+
+
+def test_softplus_has_the_temperature_one_over_beta():
+    assert gn.load(Custom(nn.Softplus(beta=4))).tau == 0.25
+
+
+@pytest.mark.parametrize("given", [(2, 6, 6), (1, 2, 6, 6)])
+def test_a_module_in_training_gives_its_eval_function_and_is_left_as_it_was(given):
+    module = nn.Sequential(
+        *(nn.Conv2d(2, 3, 3, padding=1), nn.BatchNorm2d(3), nn.ReLU(), nn.Dropout2d()),
+        *(nn.AvgPool2d(2), nn.ConvTranspose2d(3, 2, 2), nn.AdaptiveAvgPool2d(2), nn.Flatten()),
+        *(nn.Dropout(), nn.Linear(8, 5), nn.BatchNorm1d(5), nn.ReLU()),
+    )
+    module(5 + torch.randn(16, 2, 6, 6))  # moves the running statistics
+    module[3].eval()
+    before, seed = copy.deepcopy(module), torch.get_rng_state()
+    net = gn.load(module, input_shape=given)
+    assert [m.training for m in module.modules()] == [m.training for m in before.modules()]
+    torch.testing.assert_close(module.state_dict(), before.state_dict(), rtol=0, atol=0)
+    assert torch.equal(seed, torch.get_rng_state())
+    assert_same_function(net, module.eval(), (2, 6, 6))
+
+
+def test_a_float64_module_keeps_every_digit():
+    module = Custom(nn.ReLU()).double()
+    assert_same_function(gn.load(module), module, dtype=torch.float64, tolerance=1e-14)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float32])
+def test_dense_weights_are_read_exactly(dtype):
+    layer = nn.Linear(3, 2).to(dtype)
+    with torch.inference_mode():
+        net = gn.load(layer)
+    np.testing.assert_array_equal(net.weights, [layer.weight.detach().double().numpy()])
+
+
+def test_hooks_and_pruning_are_part_of_the_function():
+    from torch.nn.utils import prune
+
+    module = Custom(nn.ReLU())
+    prune.l1_unstructured(module.first, "weight", 0.5)
+    module.first.register_forward_hook(lambda layer, x, y: 2 * y + 1)
+    module.register_forward_pre_hook(lambda layer, x: x[0] - 3)
+    assert_same_function(gn.load(module), module)
+    module.last.register_forward_hook(lambda layer, x, y: y.abs())
+    with pytest.raises(ValueError, match="abs in Linear 'last'"):
+        gn.load(module)
+
+
+@pytest.mark.parametrize("ending", [nn.Softmax(1), nn.LogSoftmax(1), nn.Sigmoid()], ids=repr)
+def test_a_final_squashing_is_left_off_with_a_warning(ending):
+    logits = Custom(nn.ReLU())
+    with pytest.warns(UserWarning, match=f"{type(ending).__name__}.*logits"):
+        net = gn.load(nn.Sequential(logits, ending, nn.Flatten()))
+    assert_same_function(net, logits)
+
+
+def assigns(h):
+    h[:, :2] = h[:, :2].relu()
+    return h
+
+
+def changes_a_view(h):
+    h[:, :2].relu_()
+    return h
+
+
+def changes_data(h):
+    h.data.clamp_(max=1e9)
+    return h
+
+
+def fills_a_constant(h):
+    constant = torch.zeros(1, 4)
+    constant[0].add_(h[0])
+    return h + constant
+
+
+def hides_a_branch(h):
+    try:
+        return h if h.sum() < 1e9 else -h
+    except ValueError:
+        return h
+
+
+REFUSED = {
+    "Tanh 'between'": nn.Tanh(),
+    "LeakyReLU 'between'": nn.LeakyReLU(1e-9),
+    "ReLU6 'between'": nn.ReLU6(),
+    "GELU 'between'": nn.GELU(),
+    "LayerNorm 'between'": nn.LayerNorm(4),
+    "MaxPool1d 'between'": nn.MaxPool1d(3, 1, 1),
+    "Sigmoid 'between'.*not the last": nn.Sigmoid(),
+    "Softplus 'between.1'.*is ReLU": nn.Sequential(nn.ReLU(), nn.Softplus()),
+    "τ = 0.5.*τ = 1": nn.Sequential(nn.Softplus(), nn.Softplus(2)),
+    "threshold=5": nn.Softplus(threshold=5),
+    "beta=-1": nn.Softplus(beta=-1),
+    "batch's own statistics": nn.Sequential(
+        nn.Unflatten(1, (1, 4)), nn.BatchNorm1d(1, track_running_stats=False), nn.Flatten()
+    ),
+    r"clamp.*only clamp\(min=0\)": lambda h: h.clamp(0, 1e9),
+    "clip in Custom": lambda h: h.clip(min=-1e9),
+    "add.*skip connection": lambda h: h + h.relu(),
+    "relu.*only part": lambda h: torch.cat([h[:, :2].relu(), h[:, 2:]], dim=1),
+    "mul.*factors": lambda h: h * h,
+    "div.*first operand": lambda h: torch.ones(4) / h,
+    "div.*rounds": lambda h: h.div(1e-9, rounding_mode="floor"),
+    "to.*rounds": lambda h: h.to(torch.int64).float(),
+    "random numbers": lambda h: F.dropout(h, 1e-9),
+    "bool.*branch": hides_a_branch,
+    "item.*Python": lambda h: h + 1e-9 * h.sum().item(),
+    "numpy.*Python": lambda h: torch.from_numpy(h.numpy()),
+    "setitem.*assigns": assigns,
+    "relu.*in place": changes_a_view,
+    "clamp in Custom": changes_data,
+    "add.*in place": fills_a_constant,
+    "does not come from its input": lambda h: torch.ones(1, 4),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_what_has_no_game_is_refused_by_name(cause):
+    with pytest.raises(ValueError, match=cause):
+        gn.load(Custom(REFUSED[cause]))
+
+
+def test_a_module_that_changes_between_calls_is_refused():
+    factors = iter(range(1, 100))
+    with pytest.raises(ValueError, match="disagrees"):
+        gn.load(Custom(lambda h: next(factors) * h))
+
+
+def test_several_outputs_are_refused():
+    with pytest.raises(ValueError, match="returns a tuple"):
+        gn.load(nn.RNN(2, 2), input_shape=(3, 2))
+
+
+def test_torchscript_and_lazy_layers_are_refused():
+    with warnings.catch_warnings(action="ignore"):
+        scripted, lazy = torch.jit.script(nn.Linear(2, 2)), nn.LazyLinear(2)
+    with pytest.raises(ValueError, match="TorchScript"):
+        gn.load(scripted)
+    with pytest.raises(ValueError, match="lazy layers"):
+        gn.load(lazy)
+
+
+@pytest.mark.parametrize("given", [None, (3, 8, 8), (1, 9)])
+def test_a_convolution_needs_an_input_shape_that_fits(given):
+    with pytest.raises(ValueError, match="input_shape"):
+        gn.load(nn.Conv2d(1, 1, 3), input_shape=given)
+
+
+def test_a_module_past_the_limit_is_refused_before_memory_is_taken():
+    gn.load(nn.Linear(1, 1))  # so that the imports are not counted
+    with little_memory(), pytest.raises(ValueError, match="too large"):
+        gn.load(nn.Linear(40_000, 40_000, device="meta"))
+    with little_memory(), pytest.raises(ValueError, match="too large"):
+        gn.load(nn.Conv2d(1, 4, 3), input_shape=(1, 100, 100))
