@@ -74,14 +74,14 @@ class Claim:
         return terms * np.finfo(float).eps * size
 
     def secured_exactly(self, policy: Sequence[Array], terminals: Array) -> Array:
-        """Which outputs Max's policy secures in Fractions. None, if that is too much work."""
+        """Which outputs Max's policy secures in Fractions. All False for a large net."""
         if len(terminals) * sum(W.size for W in self.game.net.weights) > MOST_EXACT_WORK:
             return np.zeros(len(self.states), bool)
         reply = self._exact_game.best_reply(
             [cast(p, exact=True) for p in policy], cast(terminals, exact=True), fixed=MAX
         )
         target = self.player * cast(self.threshold, exact=True)
-        return (reply.values[0][:, self.states] >= target).all(axis=0)
+        return reply.values[0][:, self.states].min(axis=0) >= target
 
     @cached_property
     def _exact_game(self) -> NetGame:

@@ -74,14 +74,14 @@ class Attempt:
 
         bits = corner_bits(len(self.free))
         across = (2 * bits.T - 1) / (len(bits) / 2)  # the mean change from one face to the other
-        blame = SHARE_OF_OUTPUTS * abs(np.tensordot(across, self.margins, 1)).mean(axis=-1)
+        blame = SHARE_OF_OUTPUTS * abs(across @ self.margins.transpose(2, 0, 1)).mean(axis=0)
         for t in range(1, len(self.Q)):
             # A neuron's regret, times its occupancy, is shared among the inputs that move it.
             k = self.pi[t].shape[1]
-            change = np.tensordot(across, self.Q[t], 1)
-            moves = abs(change[..., :k] - change[..., k:])
-            shares = moves / (moves.sum(axis=0) + np.finfo(float).tiny)
-            blame += (shares * (self.regret[t] * (d[t][:, :k] + d[t][:, k:]))).sum(axis=-1)
+            change = across @ self.Q[t].transpose(2, 0, 1)  # [state, free, box]
+            moves = abs(change[:k] - change[k:])
+            shares = moves / (moves.sum(axis=1, keepdims=True) + np.finfo(float).tiny)
+            blame += np.einsum("kfb,bk->fb", shares, self.regret[t] * (d[t][:, :k] + d[t][:, k:]))
         every_input = np.zeros((len(self.boxes), n))
         every_input[:, self.free] = blame.T
         return every_input
@@ -107,7 +107,8 @@ def _play(claim: Claim, boxes: Array, free: Array | None, terminals: Array) -> A
     and at most u, minus the least Q at Min's. If l < 0 < u, Max continues with probability
     u/(u − l), which makes his regret the same at both ends.
     """
-    V, pis, Qs, regrets = terminals, [], [], []
+    V, rounding = terminals, claim.rounding
+    pis, Qs, regrets = [], [], []
     for t, stage in reversed(list(enumerate(claim.game.stages))):
         Q, k, may_stop = stage._q(V), len(stage.P) // 2, stage.allowed[0, STOP]
         least = Q.min(axis=0)
@@ -117,7 +118,7 @@ def _play(claim: Claim, boxes: Array, free: Array | None, terminals: Array) -> A
             np.divide(u, u - l, out=pi, where=(l <= 0) & (u > 0))
             pi = np.rint(SIDES * pi) / SIDES
         if t == 0:
-            Q -= claim.rounding
+            Q -= rounding
 
         # Min takes min(0, Q), if she may stop, and Max's policy earns π·Q.
         V = np.minimum(Q, np.repeat([np.inf, 0 if may_stop else np.inf], k))

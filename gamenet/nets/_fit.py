@@ -85,7 +85,7 @@ def fit(
     """
     X, y = _data(X, y)
     sizes, tau = _sizes(X, y, hidden), temperature(tau)
-    rng = np.random.default_rng(seed)
+    rng = _generator(seed)
 
     x_units, y_units = Units.of(X), Units.of(y)
     y_spread = np.sqrt(np.mean(y_units.spread**2))  # one for all outputs, or their errors reweigh
@@ -175,3 +175,10 @@ def _sizes(X: Array, y: Array, hidden: Any) -> tuple[int, ...]:
             "Train a larger net elsewhere, and read it with gn.load."
         )
     return sizes
+
+
+def _generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}.") from None

@@ -8,6 +8,7 @@ from typing import NoReturn
 from gamenet.games._arrays import Array
 from gamenet.games._constants import CONTINUE
 from gamenet.games._tables import count, listed, number, table
+from gamenet.nets._formula import subscript
 from gamenet.nets._on_demand import OnDemand
 
 COLUMNS = ["box", "outputs", "probability of continuing, per neuron"]
@@ -33,13 +34,11 @@ class Piece:
     policy: tuple[Array, ...]
 
     def _row(self) -> list[str]:
-        sides = zip(self.lower, self.upper, strict=True)
+        ends = enumerate(zip(self.lower, self.upper, strict=True), start=1)
+        sides = (f"x{subscript(j)} in [{number(a)}, {number(b)}]" for j, (a, b) in ends if a < b)
         stages = (p[: len(p) // 2, CONTINUE] for p in self.policy)
         return [
-            listed(
-                f"x{j} in [{number(a)}, {number(b)}]" for j, (a, b) in enumerate(sides, 1) if a < b
-            )
-            or point(self.lower),
+            listed(sides) or point(self.lower),
             listed(str(i + 1) for i in self.outputs),
             " | ".join(listed(number(p, 2) for p in pi) for pi in stages),
         ]

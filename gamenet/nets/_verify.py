@@ -1,7 +1,6 @@
 """Proposition 7 as a verifier: halve the box until one policy covers each piece."""
 
 import time
-from itertools import count as forever
 
 import numpy as np
 from tqdm import tqdm
@@ -21,6 +20,7 @@ __all__ = ["Piece", "Verdict", "verify"]
 
 MOST_FREE = 10  # inputs whose corners are listed
 MOST_BYTES = 200 * 2**20  # of pieces, and of boxes that wait
+BYTES_PER_ARRAY = 150  # beyond its numbers
 MOST_BOXES_AT_ONCE = 256
 VALUES_AT_ONCE = 2**20
 WALKS = (3, 10, 30, 100, 300, 1000, 3000, 10_000)  # the rounds that end in a walk downhill
@@ -91,12 +91,12 @@ def _search(claim: Claim, proof: Proof, deadline: float, bar: tqdm) -> tuple[Arr
     at_once = min(max(VALUES_AT_ONCE // values_per_box, 1), MOST_BOXES_AT_ONCE)
     waiting, obstacle, rng = [claim.box], "", np.random.default_rng(0)
 
-    for turn in forever(1):
-        if not waiting:
-            break
+    turn = 0
+    while waiting:
+        turn += 1
         if turn > 1 and time.monotonic() > deadline:
             return None, "time ran out"
-        if proof.bytes_used + len(waiting) * (claim.box.nbytes + 200) > MOST_BYTES:
+        if proof.bytes_used + len(waiting) * (claim.box.nbytes + BYTES_PER_ARRAY) > MOST_BYTES:
             return None, "the proof outgrew its memory limit"
         boxes = np.array(waiting[-at_once:])
         del waiting[-at_once:]
