@@ -45,10 +45,11 @@ class MDP(TurnBasedGame):
     ) -> None:
         super().__init__(stages, terminal_states=terminal_states)
         for t, stage in enumerate(self.stages):
-            for s in np.flatnonzero(stage.player == MIN):
+            if not stage._max_alone:
+                state = checks.called("state", stage.player.argmin(), stage.states)
                 raise ValueError(
-                    f"An MDP has only Max, but {checks.called('state', s, stage.states)} of "
-                    f"stages[{t}] is Min's. That fits TurnBasedGame."
+                    f"An MDP has only Max, but {state} of stages[{t}] is Min's. "
+                    "That fits TurnBasedGame."
                 )
 
 

@@ -48,8 +48,8 @@ def first_best(gain: Array) -> Array:
 
 def certain(actions: Array, width: int, exact: bool) -> Array:
     """Actions [..., s] as probabilities [..., s, a], out of `width` actions."""
-    p = np.zeros((actions.size, width), int)
-    p[np.arange(actions.size), actions.ravel()] = 1
+    p = np.zeros(actions.size * width)
+    p[np.arange(0, p.size, width) + actions.ravel()] = 1
     return cast(p, exact).reshape(*actions.shape, width)
 
 
@@ -77,7 +77,9 @@ class Best:
         return weights / weights.sum(axis=-1, keepdims=True)
 
     def _gain(self, Q: Array) -> Array:
-        return self.stage.player[:, None] * barring(self.stage, Q)
+        """What each action is worth to the player who chooses it."""
+        Q = barring(self.stage, Q)
+        return Q if self.stage._max_alone else self.stage.player[:, None] * Q
 
     def _gibbs_weights(self, gain: Array) -> Array:
         with np.errstate(over="ignore", under="ignore"):  # far below the best, a weight is 0

@@ -97,6 +97,10 @@ class Stage(Frozen):
             return self.allowed[0][:, :, None] & self.allowed[1][:, None, :]
         return self.allowed[:, CONTINUE] if self.P.ndim == 2 else self.allowed
 
+    @cached_property
+    def _max_alone(self) -> bool:
+        return bool((self.player == MAX).all())
+
     def _terms(self, exact: bool) -> tuple[Array, Array]:
         """r as a vector and γP as a matrix, with one row for each entry of r."""
         return self._exact_terms if exact else self._float_terms
