@@ -1,0 +1,136 @@
+"""The README and the docs: their examples run, and what they point to exists."""
+
+import ast
+import doctest
+import importlib.util
+import operator
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from markdown_it import MarkdownIt
+
+import gamenet as gn
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAPER = ROOT / "docs" / "paper.md"
+
+
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def inline(page):
+    return [child for token in tokens(page) for child in token.children or ()]
+
+
+def sections(page):
+    """Each `## ` heading that has ```pycon blocks under it, with those blocks."""
+    found, heading, parsed = {}, "(top)", tokens(page)
+    for i, token in enumerate(parsed):
+        if token.type == "heading_open" and token.tag == "h2":
+            heading = parsed[i + 1].content
+        elif token.type == "fence" and token.info.strip() == "pycon":
+            found.setdefault(heading, []).append(token)
+    return found
+
+
+def cannot_run(heading):
+    return heading.startswith("PyTorch") and not importlib.util.find_spec("torch")
+
+
+class Reader:
+    """Types in a page's examples from the top, in one namespace and each section once."""
+
+    def __init__(self, page, folder):
+        self.page, self.folder = page, folder
+        self.namespace, self.failures = {"__name__": "__main__"}, {}
+
+    def failures_in(self, wanted):
+        for heading, blocks in sections(self.page).items():
+            if heading not in self.failures and not cannot_run(heading):
+                self.failures[heading] = "".join(map(self._run, blocks))
+            if heading == wanted:
+                return self.failures[heading]
+        raise KeyError(wanted)
+
+    def _run(self, block):
+        name, report = self.page.name, []
+        test = doctest.DocTestParser().get_doctest(block.content, {}, name, name, block.map[0] + 1)
+        test.globs = self.namespace
+        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        runner = doctest.DocTestRunner(verbose=False, optionflags=flags)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.folder)
+            runner.run(test, out=report.append, clear_globs=False)
+        return "".join(report) if test.examples else f"No >>> in the block at line {test.lineno}."
+
+
+@pytest.fixture(scope="module")
+def readers(tmp_path_factory):
+    return {page: Reader(page, tmp_path_factory.mktemp(page.stem)) for page in PAGES}
+
+
+@pytest.mark.parametrize(
+    ("page", "heading"),
+    [pytest.param(p, h, id=f"{p.name}: {h}") for p in PAGES for h in sections(p)],
+)
+def test_the_examples_give_what_the_page_says(readers, page, heading):
+    if cannot_run(heading):
+        pytest.skip("torch is not installed")
+    if failures := readers[page].failures_in(heading):
+        pytest.fail(failures, pytrace=False)
+
+
+def test_a_wrong_example_fails_in_its_own_section(tmp_path):
+    page = tmp_path / "page.md"
+    examples = {"A": ">>> x = 2", "B": ">>> x\n3", "C": ">>> x\n2"}
+    page.write_text("".join(f"## {h}\n```pycon\n{code}\n```\n" for h, code in examples.items()))
+    reader = Reader(page, tmp_path)
+    assert [bool(reader.failures_in(heading)) for heading in "CBA"] == [False, True, False]
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    parsed = tokens(page)
+    titles = [parsed[i + 1].content for i, t in enumerate(parsed) if t.type == "heading_open"]
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def resolves(page, link):
+    target = page.parent / unquote(link.path) if link.path else page
+    if link.fragment and target.suffix == ".md" and target.exists():
+        return unquote(link.fragment) in anchors(target)
+    return target.exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_resolve(page):
+    links = [token.attrs.get("href") or token.attrs.get("src") for token in inline(page)]
+    html = [t.content for t in tokens(page) + inline(page) if t.type.startswith("html")]
+    links += re.findall(r'(?:href|src)="([^"]+)"', "".join(html))
+    relative = [link for link in map(urlsplit, filter(None, links)) if not link.scheme]
+    assert [link.geturl() for link in relative if not resolves(page, link)] == []
+
+
+def test_the_functions_in_the_papers_table_exist():
+    code = " ".join(token.content for token in inline(PAPER) if token.type == "code_inline")
+    names = re.findall(r"\bgn\.([\w.]*\w)", code)
+    assert names and all(map(callable, operator.attrgetter(*names)(gn)))
+
+
+def test_the_tests_in_the_papers_table_exist():
+    code = [token.content for token in inline(PAPER) if token.type == "code_inline"]
+    named = [text.partition("::") for text in code if re.match(r"\w+/test_\w+\.py", text)]
+    assert named
+    for path, _, name in named:
+        module = ast.parse((ROOT / "tests" / path).read_text(encoding="utf-8"))
+        assert not name or name in [getattr(node, "name", None) for node in module.body]
+
+
+def test_the_papers_table_leaves_out_no_result():
+    counts = {"Definition": 4, "Proposition": 7, "Theorem": 2, "Figure": 2, "Table": 2}
+    rows = re.findall(r"^\| (\w+ \d+)", PAPER.read_text(encoding="utf-8"), re.MULTILINE)
+    assert {f"{kind} {n + 1}" for kind, count in counts.items() for n in range(count)} <= set(rows)
