@@ -127,9 +127,11 @@ class Node:
         operands = [varying.get(i, x) for i, x in enumerate(self.operands)]
         if self.reads and self.op in ("Cast", "Dropout"):
             return operands[:1]
+        if self.op == "Softplus":  # the evaluator of older onnx releases overflows
+            return [np.logaddexp(0, operands[0])]
         if self.op == "BatchNormalization":  # onnx's evaluator trains it, in opsets below 14
             return [_batch_norm(*operands, epsilon=self.attributes.get("epsilon", 1e-5))]
-        if self.op == "AveragePool":  # onnx's evaluator takes minutes over a small image
+        if self.op == "AveragePool":  # onnx's evaluator loops over the windows in Python
             return [_average_pool(operands[0], self.attributes)]
         feed = dict(zip(self.proto.input, operands, strict=True))
         outputs = map(np.asarray, self.evaluator.run(None, feed))

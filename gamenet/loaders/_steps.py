@@ -81,7 +81,7 @@ def read_steps(trace: Callable[[Array], Step], shape: Shape) -> Loaded:
     Ws, bs = zip(*map(_matrix_and_bias, pieces), strict=True)
     net = Net(Ws, bs, tau=tau, linear_output=pieces[-1][-1] is steps[-1])
 
-    for scale in (0.1, 1, 10, 1000):
+    for scale in (0.1, 1, 100, 1e9):
         x = scale * rng.normal(size=shape)
         _check_agreement(net, x.ravel(), _up_to_logits(trace(x))[0][-1].value.ravel())
     return Loaded(net, left_off)

@@ -46,11 +46,11 @@ def _copy(module: Any) -> Any:
     }
     try:
         model = copy.deepcopy(module, computed).cpu()
+        model.eval()
     except Exception as error:
         raise refusal(name, f"it could not be copied ({error})") from error
     if any(tensor.is_complex() for tensor in tensors):
         raise refusal(name, "its weights are complex numbers")
-    model.eval()
     return model.double() if any(t.dtype == torch.float64 for t in tensors) else model.float()
 
 

@@ -11,11 +11,11 @@ from torch.overrides import TorchFunctionMode
 from gamenet.games._arrays import Array
 from gamenet.loaders._steps import NO_GAME, Kind, Step, kinds, refusal
 
-# Names are stripped of underscores: "add" stands for add, add_ and __add__.
+# Names are stripped bare: "add" stands for add, add_, __add__ and add.Tensor.
 KINDS = kinds(
     {
         Kind.SAME: """view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze
-            contiguous clone detach data to type type_as float double cpu dropout
+            contiguous clone detach data as_tensor to type type_as float double cpu dropout
             dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout""",
         Kind.SUM: "add radd iadd sub rsub isub subtract neg cat concat concatenate stack hstack",
         Kind.PRODUCT: "linear mul rmul imul multiply matmul rmatmul mm mv bmm dot addmm einsum",
@@ -78,7 +78,8 @@ class Recorder(TorchFunctionMode):
         self, func: Any, types: Any, args: tuple[Any, ...] = (), kwargs: Any = None
     ) -> Any:
         kwargs = dict(sorted((kwargs or {}).items(), key=lambda item: item[0] != "input"))
-        op = (func.__self__ if func.__name__ == "__get__" else func).__name__.strip("_")
+        called = func.__self__ if func.__name__ == "__get__" else func  # an attribute, like x.T
+        op = called.__name__.partition(".")[0].strip("_")
         name = f"{op} in {self.layers[-1]}" if self.layers else op
         operands: list[Any] = []
         _map_tensors(operands.append, (args, kwargs))

@@ -200,7 +200,9 @@ def test_a_module_that_changes_between_calls_is_refused():
         gn.load(Custom(lambda h: next(factors) * h))
 
 
-def test_several_outputs_are_refused():
+def test_several_inputs_or_outputs_are_refused():
+    with pytest.raises(ValueError, match=r"Bilinear.*input2"):
+        gn.load(nn.Bilinear(2, 2, 1), input_shape=2)
     with pytest.raises(ValueError, match="returns a tuple"):
         gn.load(nn.RNN(2, 2), input_shape=(3, 2))
 
