@@ -1,0 +1,121 @@
+"""The exercises of 10_softplus_net_game."""
+
+from typing import Any
+
+import numpy as np
+
+from gamenet.course._judging import Choice, Function, Numbers
+from gamenet.examples import paper_net
+from gamenet.examples._chest import tent_net
+from gamenet.games._arrays import Array
+from gamenet.games._constants import CONTINUE, MAX, MIN, STOP
+from gamenet.games._paths import plays
+from gamenet.nets._bounds import softplus_error
+from gamenet.nets._net_games import SoftplusNetGame
+
+TAU = 10
+WARM = SoftplusNetGame(paper_net(), TAU).at([10, 10])
+R, GAMMA = WARM.game.stages[0].r[0], WARM.game.stages[0].gamma[0]
+MAX_BONUS = -TAU * np.log(WARM.policy[0][0, CONTINUE])
+MIN_BONUS = -TAU * np.log(WARM.policy[1][3, STOP])
+
+
+def side() -> str:
+    return "above" if SoftplusNetGame(tent_net(), 1).value(6) > tent_net()(6) else "below"
+
+
+def states(rng: np.random.Generator) -> dict[str, Any]:
+    return {
+        "Q": rng.integers(-4, 5, 4) * 1.0,
+        "player": rng.permutation([MAX, MAX, MIN, MIN]),
+        "tau": float(rng.choice([0.5, 2])),
+    }
+
+
+def softplus(Q: Array, tau: float) -> Array:
+    return tau * np.logaddexp(0, Q / tau)
+
+
+def soft_step(Q: Array, player: Array, tau: float) -> Array:
+    return player * softplus(player * Q, tau)
+
+
+EXERCISES = [
+    Choice(
+        name="above_or_below",
+        expects='"above" or "below"',
+        truth=side,
+        slips={
+            "Max's bonuses do push the value up. But Min earns one too, and Max pays it.": (
+                lambda: "above"
+            )
+        },
+        praise="Min is torn at x = 6, so her bonus is at its largest, and Max pays it.",
+    ),
+    Function(
+        name="soft_step",
+        expects="one value for each state",
+        truth=soft_step,
+        case=states,
+        slips={
+            "You let Min maximise. Her value is −softplus(−Q).": (
+                lambda Q, player, tau: softplus(Q, tau)
+            ),
+            "At Min's states you turned the result over, but not Q.": (
+                lambda Q, player, tau: player * softplus(Q, tau)
+            ),
+            "At Min's states you turned Q over, but not the result. Max pays what she gains.": (
+                lambda Q, player, tau: softplus(player * Q, tau)
+            ),
+            "You left out τ. It divides Q and multiplies the logarithm.": (
+                lambda Q, player, tau: soft_step(Q, player, 1)
+            ),
+            "The logarithm has to be multiplied by τ.": (
+                lambda Q, player, tau: soft_step(Q, player, tau) / tau
+            ),
+            "That is the game without entropy. Replace max(0, Q) by softplus.": (
+                lambda Q, player, tau: player * np.maximum(0, player * Q)
+            ),
+        },
+        praise="Those are equations (96) and (102): all that differs from the ReLU game.",
+    ),
+    Numbers(
+        name="soft_payoff",
+        expects="one number, the payoff of the play",
+        truth=lambda: next(play.payoff for play in plays(WARM) if play.states == (0, 3)),
+        within=0.15,  # the task gives the probabilities to three decimals
+        slips={
+            "Those are the rewards without entropy. Each choice earns a bonus, stopping too.": (
+                lambda: R
+            ),
+            "Min earns her bonus when she stops, too.": lambda: R + MAX_BONUS,
+            "Min's bonus comes after the die, so it counts γ = 7 times.": (
+                lambda: R + MAX_BONUS - MIN_BONUS
+            ),
+            "Max pays Min's bonus, so it lowers the payoff.": (
+                lambda: R + MAX_BONUS + GAMMA * MIN_BONUS
+            ),
+            "Max earns a bonus for continuing, on top of the 7.": lambda: R - GAMMA * MIN_BONUS,
+        },
+        praise="Stopping is no longer free: Min's bonus is most of this payoff.",
+    ),
+    Numbers(
+        name="error_bound",
+        expects="one number, the bound at τ = 1",
+        truth=lambda: softplus_error(SoftplusNetGame(paper_net(), 1)),
+        within=0.03,  # log 2 may be taken as 0.69
+        slips={
+            "That is the number of times that τ log 2 counts. Multiply it by log 2.": (
+                lambda: 1 + GAMMA
+            ),
+            "The output neuron adds a τ log 2 of its own.": lambda: GAMMA * np.log(2),
+            "Errors can have either sign, so add the sizes of the weights.": (
+                lambda: (1 + paper_net().weights[1].sum()) * np.log(2)
+            ),
+            "Each hidden neuron's error is multiplied by the size of its weight.": (
+                lambda: 3 * np.log(2)
+            ),
+        },
+        praise="That is 8 τ log 2, at every input.",
+    ),
+]
