@@ -1,0 +1,51 @@
+"""The exercises of lesson 07, answered as a learner might."""
+
+import numpy as np
+import pytest
+
+import gamenet as gn
+
+
+def two_corners(W, b, lower, upper):
+    return np.maximum(0, W @ lower + b), np.maximum(0, W @ upper + b)
+
+
+def signs_kept(W, b, lower, upper):
+    plus, minus = np.maximum(W, 0), np.maximum(-W, 0)
+    low, high = b + plus @ lower + minus @ upper, b + plus @ upper + minus @ lower
+    return np.maximum(0, low), np.maximum(0, high)
+
+
+def by_centre_and_radius(W, b, lower, upper):
+    centre, radius = W @ (lower + upper) / 2 + b, abs(W) @ (upper - lower) / 2
+    return np.maximum(0, centre - radius), np.maximum(0, centre + radius)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "says"),
+    [
+        ("lipschitz_bound", 28, "Right"),
+        ("lipschitz_bound", 7 + 4, "added the layers"),
+        ("lipschitz_bound", 3 * 3 + 7, "finer"),
+        ("best_terminal", [5, 4, -2, -1], "Right"),
+        ("best_terminal", [5, 4, -5, -4], "one corner"),
+        ("best_terminal", [5, 4, 2, 1], "minus sign"),
+        ("interval_layer", by_centre_and_radius, "Right"),
+        ("interval_layer", two_corners, "two corners"),
+        ("interval_layer", signs_kept, "subtracted"),
+        ("tight_box", [18, 15], "Right"),
+        ("tight_box", [10, 10], "[11, 101] and the true range is [31, 81]"),
+        ("tight_box", [3, 18], "constant on that box, at 7"),
+        ("pieces_needed", 1024, "Right"),
+        ("pieces_needed", 32, "two inputs"),
+    ],
+)
+def test_each_answer_gets_its_own_reply(name, answer, says):
+    assert says in gn.check(name, answer).message
+
+
+def test_each_halving_halves_the_gap():
+    game = gn.ReLUNetGame(gn.examples.paper_net())
+    sides = 2 / 2 ** np.arange(6)  # of the piece at the corner (9, 11), where the net gives 31
+    gaps = [31 - gn.bounds(game, [9, 11 - side], [9 + side, 11])[0][0] for side in sides]
+    assert gaps == pytest.approx([20, 10, 5, 2.5, 1.25, 0.625])

@@ -1,0 +1,60 @@
+"""The exercises of lesson 08, answered as a learner might, and the numbers in its prose."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+import gamenet as gn
+
+GAME = gn.ReLUNetGame(gn.examples.paper_net())
+ALWAYS = [[1, 1], [1, 1, 1, 1]]
+
+
+def two_corners(slopes, offsets, lower, upper):
+    return min(min(slopes @ lower + offsets), min(slopes @ upper + offsets))
+
+
+def by_intervals(slopes, offsets, lower, upper):
+    return (np.minimum(slopes * lower, slopes * upper).sum(axis=1) + offsets).min()
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "says"),
+    [
+        ("tent_guarantee", [-2, 2, -2], "Right"),
+        ("tent_guarantee", [0, 2, 0], "net's outputs"),
+        ("tent_guarantee", [10, 6, 10], "Min maximise"),
+        ("unproved_input", [5, 18], "Right"),
+        ("unproved_input", [0, 0], "not accepted"),
+        ("unproved_input", [15, 10], "guarantees 141"),
+        ("box_guarantee", by_intervals, "Right"),
+        ("box_guarantee", two_corners, "four corners"),
+        ("mixed_proof", 11 / 64, "Right"),
+        ("mixed_proof", 1 / 4, "Right"),
+        ("mixed_proof", 0.17, "(10, 10) that guarantees only 2.88"),
+        ("mixed_proof", 0.26, "(10, 15) that guarantees only 2.84"),
+    ],
+)
+def test_each_answer_gets_its_own_reply(name, answer, says):
+    assert says in gn.check(name, answer).message
+
+
+def test_always_continuing_proves_the_tent_accepted_from_4_to_8():
+    proof = gn.certificate(gn.ReLUNetGame(gn.examples.tent_net().exact()), ALWAYS, at_least=2)
+    assert np.flatnonzero(proof.contains(np.arange(13)[:, None])).tolist() == [4, 5, 6, 7, 8]
+
+
+def test_always_continuing_is_costly_where_both_neurons_are_off():
+    assert gn.certificate(GAME, ALWAYS, at_least=5).guarantee([0, 20]) == pytest.approx(-229)
+
+
+def test_no_pair_of_coins_guarantees_more_than_4_on_the_box():
+    def secured(opening, p):
+        policy = [[[1 - opening, opening]] * 2, [[1 - p, p]] * 4]
+        corners = list(product([10, 15], repeat=2))
+        return gn.certificate(GAME, policy, at_least=6).guarantee(corners).min()
+
+    best = max(product([0, 0.5, 1], np.arange(33) / 32), key=lambda coins: secured(*coins))
+    assert best == (1, 3 / 16)
+    assert secured(*best) == pytest.approx(4)
