@@ -1,0 +1,174 @@
+"""The policy cells of a net of two inputs, and the affine pieces that they make up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
+
+from gamenet.games._arrays import Array, ArrayLike, cast
+from gamenet.games._tables import count
+from gamenet.nets import _checks as checks
+from gamenet.nets import _polygons as polygons
+from gamenet.nets._formula import affine
+from gamenet.nets._net_games import NetGame
+from gamenet.nets._regions import Cell, bits, regions
+from gamenet.plots._chart import Chart
+from gamenet.plots._style import FAINT, GREY, INK, PAPER
+
+MOST_CELLS = 400
+MOST_LABELLED = 10
+THIN = 0.06  # of the box: a cell narrower than this has its label outside
+NEAR = 1e-9
+
+
+def cells_and_pieces(game: NetGame, lower: ArrayLike, upper: ArrayLike, *, ax: Any = None) -> Any:
+    """Draw a box's policy cells beside the net's affine pieces. Steeper pieces are darker.
+
+    The net has 2 inputs and one output, and the box at most 400 cells. Cells with the
+    same formula count as one piece. Up to 10 cells are labelled.
+    """
+    cells, lower, upper = drawable_cells(game, lower, upper, "cells_and_pieces")
+    pieces = pieces_of(cells, lower, upper)
+
+    def background(left: Axes, right: Axes) -> None:
+        draw_cells(left, cells, lower, upper)
+        left.set_title(count(len(cells), "policy cell"))
+        _plane(right, lower, upper)
+        right.set_title(count(len(pieces), "affine piece"))
+        _fill(right, cells, outline=False)
+        kinks = [edge for piece in pieces for edge in _border(piece, upper - lower)]
+        right.add_collection(LineCollection(kinks, colors=GREY, linewidths=1.1))
+        if len(cells) <= MOST_LABELLED:
+            largest = (max(piece, key=lambda cell: cell.area) for piece in pieces)
+            names = {c: affine(c.slope[0], c.offset[0]).replace("·", "") for c in largest}
+            _label(right, names, lower, upper)
+
+    alt = (
+        f"The plane of two inputs, cut into {count(len(cells), 'policy cell')}, "
+        f"beside the same plane cut into the net's {count(len(pieces), 'affine piece')}."
+    )
+    return Chart(background, (1, 1), (880, 440)).picture(alt, ax=ax)
+
+
+def drawable_cells(
+    game: NetGame, lower: ArrayLike, upper: ArrayLike, caller: str
+) -> tuple[list[Cell], Array, Array]:
+    """The cells of a box, and its corners in floats, if a picture can hold them."""
+    checks.two_inputs(checks.relu_game(game, caller), caller)
+    if (outputs := game.net.sizes[-1]) != 1:
+        raise ValueError(
+            f"{caller} needs a net of one output, but this one has {outputs}. "
+            "net.then(W) picks or combines outputs."
+        )
+    lower, upper = checks.one_box(lower, upper, 2)
+    if (lower == upper).any():
+        raise ValueError(f"{caller} needs a box with an area: upper must be above lower.")
+    cells = regions(game, lower, upper)
+    if len(cells) > MOST_CELLS:
+        raise ValueError(
+            f"This box has {len(cells):,} cells, but {caller} draws at most {MOST_CELLS}. "
+            "Try a smaller box."
+        )
+    return cells, cast(lower, exact=False), cast(upper, exact=False)
+
+
+def draw_cells(
+    ax: Axes,
+    cells: Sequence[Cell],
+    lower: Array,
+    upper: Array,
+    *,
+    shade: bool = True,
+    label: bool = True,
+) -> None:
+    """Set up the plane of the box and outline its cells. A few are labelled with their policy."""
+    _plane(ax, lower, upper)
+    _fill(ax, cells, shade=shade)
+    if label and len(cells) <= MOST_LABELLED and len(bits(cells[0].policy)) <= MOST_LABELLED:
+        _label(ax, {cell: bits(cell.policy) for cell in cells}, lower, upper)
+
+
+def corners(cell: Cell) -> Array:
+    return cast(cell.vertices, exact=False)
+
+
+def pieces_of(cells: Sequence[Cell], lower: Array, upper: Array) -> list[list[Cell]]:
+    """The cells, grouped by their affine map. Two maps agree if they do at the box's corners."""
+    box = polygons.rectangle(lower, upper)
+    heights = cast([box @ cell.slope[0] + cell.offset[0] for cell in cells], exact=False)
+    same = abs(heights[:, None] - heights).max(axis=2) <= NEAR * abs(heights).max()
+    first = same.argmax(axis=1)
+    return [[cells[c] for c in np.flatnonzero(first == k).tolist()] for k in np.unique(first)]
+
+
+def _plane(ax: Axes, lower: Array, upper: Array) -> None:
+    ax.set(xlim=(lower[0], upper[0]), ylim=(lower[1], upper[1]), xlabel="x₁", ylabel="x₂")
+    ax.spines[:].set_visible(True)
+
+
+def _fill(ax: Axes, cells: Sequence[Cell], *, shade: bool = True, outline: bool = True) -> None:
+    steepness = np.array([np.linalg.norm(cast(cell.slope, exact=False)) for cell in cells])
+    share = 0.8 * steepness[:, None] / (steepness.max() or 1)
+    greys = (1 - share) * to_rgb(PAPER) + share * to_rgb(FAINT)
+    shapes = PolyCollection(
+        [corners(cell) for cell in cells],
+        facecolors=greys if shade else "none",
+        edgecolors=GREY if outline else "face",
+        linewidths=1.1 if outline else 0.5,
+    )
+    ax.add_collection(shapes, autolim=False)
+
+
+def _border(piece: Sequence[Cell], size: Array) -> list[Array]:
+    """The edges of a piece's cells, less the stretches that two of them share."""
+    shapes = [corners(cell) / size for cell in piece]
+    starts = np.concatenate(shapes)
+    ends = np.concatenate([np.roll(shape, -1, axis=0) for shape in shapes])
+    border = []
+    for a, b in zip(starts, ends, strict=True):
+        if (length := float(np.linalg.norm(b - a))) <= NEAR:
+            continue
+        along = (b - a) / length
+        frame = np.array([along, [-along[1], along[0]]]).T
+        (s, s_off), (e, e_off) = ((starts - a) @ frame).T, ((ends - a) @ frame).T
+        shared = (abs(s_off) < NEAR) & (abs(e_off) < NEAR) & (e < s)  # a neighbour's runs back
+        done = 0.0
+        for low, high in [*sorted(zip(e[shared], s[shared], strict=True)), (length, length)]:
+            if min(low, length) > done + NEAR:
+                border.append((a + np.outer([done, min(low, length)], along)) * size)
+            done = max(done, high)
+    return border
+
+
+def _label(ax: Axes, names: dict[Cell, str], lower: Array, upper: Array) -> None:
+    """Write in each cell. A thin one is pointed at, from the side that has more room."""
+    shapes = {cell: (corners(cell) - lower) / (upper - lower) for cell in names}
+    centres = {cell: _centre(shape) for cell, shape in shapes.items()}
+    for cell, text in names.items():
+        shape, centre = shapes[cell], centres[cell]
+        longest = max(np.roll(shape, -1, axis=0) - shape, key=lambda side: side @ side)
+        thin = polygons.area(shape) < THIN * np.linalg.norm(longest)
+        aside = 0.15 * thin * np.array([-longest[1], longest[0]]) / np.linalg.norm(longest)
+        margin = np.array([min(0.5, 0.02 + 0.011 * len(text)), 0.04])
+        places = np.clip([centre + aside, centre - aside], margin, 1 - margin)
+        room = np.linalg.norm(places[:, None] - list(centres.values()), axis=2).min(axis=1)
+        ax.annotate(
+            text,
+            (centre[0], centre[1]),
+            places[room.argmax()],
+            "axes fraction",
+            arrowprops={"arrowstyle": "->", "color": INK, "shrinkB": 0} if thin else None,
+            ha="center",
+            va="center",
+            size=14,
+        )
+
+
+def _centre(shape: Array) -> Array:
+    """A polygon's centre of mass."""
+    here, following = shape - shape[0], np.roll(shape, -1, axis=0) - shape[0]
+    weights = here[:, 0] * following[:, 1] - here[:, 1] * following[:, 0]
+    return shape[0] + weights @ (here + following) / (3 * weights.sum() or 1)
