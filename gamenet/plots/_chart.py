@@ -21,7 +21,9 @@ from gamenet.plots._style import GREY, INK, PAPER
 
 Layer = Callable[..., object]  # draws on the chart's axes, which it gets as its arguments
 
-STYLE: Any = {
+LOOKS = ("axes", "figure", "font", "image", "legend", "lines", "savefig", "text", "xtick", "ytick")
+STYLE: Any = {  # over the defaults, so that a learner's own settings change no picture
+    **{key: value for key, value in mpl.rcParamsDefault.items() if key.startswith(LOOKS)},
     "font.size": 13,
     "axes.titlesize": 14,
     "axes.labelsize": 13,
@@ -38,7 +40,6 @@ STYLE: Any = {
     "svg.hashsalt": "gamenet",  # the same picture is the same text in every run
     "svg.fonttype": "path",
     "svg.image_inline": True,
-    "text.parse_math": True,
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
 }
 NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
@@ -95,7 +96,7 @@ class Chart:
     def _rendered(self) -> tuple[list[Axes], str]:
         figure, axes = self._new_figure(None)
         text = StringIO()
-        with mpl.rc_context({**STYLE, "savefig.bbox": "standard"}):
+        with mpl.rc_context(STYLE):
             figure.savefig(text, format="svg", metadata=NO_METADATA)
         return axes, _compact(text.getvalue())
 

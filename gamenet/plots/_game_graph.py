@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from gamenet.games._constants import MAX, MIN, STOP
 from gamenet.games._game import Game
 from gamenet.games._solution import Solution
@@ -39,11 +41,12 @@ def player_pen(player: int, width: float = 2) -> Pen:
 class GameGraph:
     """A game's graph, laid out once and drawn as often as a widget needs.
 
-    `top` leaves room above it for the caller's own drawing.
+    `top` leaves room above it for the caller's own drawing. `from_first` leaves out the
+    states that play cannot reach from the first one.
     """
 
-    def __init__(self, game: Game, top: float = 0) -> None:
-        self.game, self.layout = game, Layout(game, top + 14)
+    def __init__(self, game: Game, top: float = 0, from_first: bool = False) -> None:
+        self.game, self.layout = game, Layout(game, top + 14, from_first)
 
     def draw(self, solution: Solution | None = None, since: int = 0, trail: Trail = ()) -> Drawing:
         """The graph, with the solution's values and choices from stage `since` on, and a trail."""
@@ -59,52 +62,49 @@ class GameGraph:
 
     def describe(self, solution: Solution | None = None, since: int = 0) -> str:
         text = f"Graph of a game of {count(len(self.game.stages), 'stage')}."
+        names, shown = self.game._labels(since), self.layout.states[since]
         if solution is None:
-            return f"{text} It starts at {listed(self.game._labels(0))}."
-        pairs = zip(self.game._labels(since), solution.values[since], strict=True)
-        return f"{text} Values: {listed(f'{name} is worth {number(V, 4)}' for name, V in pairs)}."
+            return f"{text} It starts at {listed(names[s] for s in shown)}."
+        values = (f"{names[s]} is worth {number(solution.values[since][s], 4)}" for s in shown)
+        return f"{text} Values: {listed(values)}."
 
     def _trail(self, sheet: Drawing, trail: Trail) -> None:
-        points: list[Point] = []
         for t, (s, action) in enumerate(trail):
             x, y = self.layout.states[t][s]
             sheet.circle((x, y), RADIUS + 7, Pen(SKY, 0), SKY)
-            points.append((x, y))
-            if action is not None:
-                squares = [m.square for m in self.layout.moves[t][s] if m.action == action]
-                points.append((x + TO_CHOICE, y))
-                points += (
-                    _elbow(points[-1], squares[0])[1:] if squares else [(x + TO_CHOICE, y + 38)]
-                )
-        if points:
-            sheet.line(points, Pen(SKY, 13))
+            if action is None:
+                return
+            choice, onward = (x + TO_CHOICE, y), [(x + TO_CHOICE, y + 38)]
+            for move in self.layout.moves[t][s]:
+                if move.action == action:
+                    edge = next(edge for edge in move.edges if edge.to == trail[t + 1][0])
+                    onward = _elbow(choice, move.square) + edge.points
+            sheet.line([(x, y), choice, *onward], Pen(SKY, 13))
 
     def _stage(self, sheet: Drawing, t: int, solution: Solution | None) -> None:
-        stage, layout = self.game.stages[t], self.layout
-        chances = solution.policy[t] if solution else None
-        for s, moves in enumerate(layout.moves[t]):
-            for move in moves:
-                faded = chances is not None and chances[s, move.action] == 0
-                for edge in move.edges:
-                    pen = Pen(FAINT if faded else GREY)
-                    sheet.arrow([move.square, layout.states[t + 1][edge.to]], pen, RADIUS + 2)
-        for s, (name, (x, y)) in enumerate(
-            zip(self.game._labels(t), layout.states[t], strict=True)
-        ):
-            player, choice = stage.player[s], (x + TO_CHOICE, y)
-            p = [None] * stage.allowed.shape[1] if chances is None else chances[s]
+        stage, layout, names = self.game.stages[t], self.layout, self.game._labels(t)
+        chances = solution.policy[t] if solution else np.full(stage.allowed.shape, None)
+        edges = [
+            (bool(chances[s, move.action] != 0), edge.points)
+            for s, moves in layout.moves[t].items()
+            for move in moves
+            for edge in move.edges
+        ]
+        for used, points in sorted(edges):  # the faint ones go underneath
+            sheet.arrow(points, Pen(GREY if used else FAINT), RADIUS + 2)
+        for s, (x, y) in layout.states[t].items():
+            player, choice, p = stage.player[s], (x + TO_CHOICE, y), chances[s]
             for move in layout.moves[t][s]:
                 self._move(sheet, t, move, choice, p[move.action])
             if layout.stopping and stage.allowed[s, STOP]:
                 pen, ink = _taken(player, p[STOP])
                 sheet.arrow([choice, (choice[0], y + 31)], pen)
                 sheet.text((choice[0], y + 39), "⊥", 15, ink, bold=True)
-                sheet.text(
-                    (choice[0] + 10, y + 39), "stop" + _share(p[STOP]), 12, ink, anchor="start"
-                )
+                caption = "stop" + _share(p[STOP])
+                sheet.text((choice[0] + 10, y + 39), caption, 12, ink, anchor="start")
             sheet.arrow([(x, y), choice], Pen(GREY), 12)
             sheet.diamond(choice, 11, Pen(COLOUR[player], 1.6), TINT[player])
-            _state(sheet, (x, y), name, player_pen(player), TINT[player])
+            _state(sheet, (x, y), names[s], player_pen(player), TINT[player])
             if solution:
                 value = f"V = {number(solution.values[t][s], 4)}"
                 sheet.text((x + 4, y - RADIUS - 11), value, 15, COLOUR[player], bold=True)
@@ -116,21 +116,21 @@ class GameGraph:
         sheet.box(move.square, 17, 17, Pen(GREY), PANEL)
         reward, stake = signed(stage.r[move.row]), f"×{number(stage.gamma[s], 3)}"
         if self.layout.stopping:
-            above, below = reward, stake + _share(p)
+            above, below = reward, stake
         else:
             above, below = (
                 shortened(action_names(stage)[move.action]) + _share(p),
-                f"{reward}  {stake}",
+                f"{reward}, {stake}",
             )
-        sheet.text((x - 50, y - 12), above, 14, ink)
-        sheet.text((x - 50, y + 13), below.replace("  ", ", "), 14, ink)
+        sheet.text((x - 48, y - 12), above, 14, ink)
+        sheet.text((x - 48, y + 13), below, 14, ink)
         for edge in move.edges:
             sheet.tag(edge.label_at, edge.label, 14, GREY if p == 0 else INK)
 
     def _terminal(self, sheet: Drawing, solution: Solution | None) -> None:
         names = self.game._labels(len(self.game.stages))
-        for s, (name, (x, y)) in enumerate(zip(names, self.layout.states[-1], strict=True)):
-            _state(sheet, (x, y), name, Pen(GREY, 2), PANEL)
+        for s, (x, y) in self.layout.states[-1].items():
+            _state(sheet, (x, y), names[s], Pen(GREY, 2), PANEL)
             parts = [number(solution.values[-1][s], 4)] if solution else []
             if isinstance(self.game, NetGame):
                 minus, j = divmod(s, len(names) // 2)

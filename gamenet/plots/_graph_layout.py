@@ -1,26 +1,30 @@
-"""Where the nodes and the labels of a game's graph go."""
+"""Where the nodes, edges and labels of a game's graph go."""
 
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gamenet.games._arrays import Array
 from gamenet.games._constants import CONTINUE
 from gamenet.games._game import Game
+from gamenet.games._stage import Stage
 from gamenet.games._tables import number
-from gamenet.plots._drawing import Point, between, text_width
+from gamenet.plots._drawing import Point
 
 MOST_STAGES, MOST_STATES, MOST_EDGES = 4, 12, 120
 RADIUS = 27  # of a state's circle
 STAGE_WIDTH = 360
-TO_CHOICE, TO_CHANCE = 60, 168  # from a state to its diamond, and to its squares
-LEFT, RIGHT = 48, 130
+TO_CHOICE, TO_CHANCE = 56, 160  # from a state to its diamond, and to its squares
+LANE = 22  # each edge leaves its square in a lane of its own, which holds its label
+LEFT, RIGHT = 52, 128
 
 
 class Edge(NamedTuple):
     """From a chance node to a next state."""
 
     to: int
+    points: list[Point]
     label: str
     label_at: Point
 
@@ -37,72 +41,78 @@ class Move(NamedTuple):
 def probability(p: Any) -> str:
     """A probability as a small fraction where it is one, and otherwise to two digits."""
     near = Fraction(p).limit_denominator(99)
-    return str(near) if abs(near - p) < 1e-9 else number(float(p), 2)
+    if abs(near - p) < 1e-9:
+        return str(near)
+    return "<.01" if p < 0.01 else number(float(p), 2)
 
 
 class Layout:
-    """Stages run from left to right. `states[t][s]` is a point, and `moves[t][s]` a list."""
+    """Stages run from left to right. `states[t][s]` is a point, and `moves[t][s]` a list.
 
-    def __init__(self, game: Game, top: float) -> None:
+    With `from_first`, the states that play cannot reach from the first one are left out.
+    """
+
+    def __init__(self, game: Game, top: float, from_first: bool) -> None:
         _check(game)
         self.stopping = game.stages[0].P.ndim == 2
-        rooms = [
-            np.full(len(stage.P), 92) if self.stopping else 24 + 56 * stage.allowed.sum(axis=1)
-            for stage in game.stages
-        ] + [np.full(game.stages[-1].P.shape[-1], 76)]
-        height = max(room.sum() for room in rooms)
-        self.states = [
-            [
-                (LEFT + t * STAGE_WIDTH, top + y)
-                for y in (room.cumsum() - room / 2) * height / room.sum()
-            ]
-            for t, room in enumerate(rooms)
+        shown = [0] if from_first else list(range(len(game.stages[0].P)))
+        rooms = []
+        for stage in game.stages:
+            rows = {s: self._rows(stage, s).values() for s in shown}
+            rooms.append({s: max(92, 20 + sum(_room(stage.P[r]) for r in rows[s])) for s in shown})
+            reached = {int(j) for s in shown for r in rows[s] for j in np.flatnonzero(stage.P[r])}
+            shown = sorted(reached) if from_first else list(range(stage.P.shape[-1]))
+        rooms.append(dict.fromkeys(shown, 76))
+        height = max(sum(room.values()) for room in rooms)
+        self.width, self.bottom = LEFT + len(game.stages) * STAGE_WIDTH + RIGHT, top + height
+        self.states: list[dict[int, Point]] = []
+        for t, room in enumerate(rooms):
+            ys = top + height * _middles(list(room.values())) / (sum(room.values()) or 1)
+            x = LEFT + t * STAGE_WIDTH
+            self.states.append({s: (x, y) for s, y in zip(room, ys.tolist(), strict=True)})
+        self.moves = [
+            {s: self._moves(stage, t, s) for s in self.states[t]}
+            for t, stage in enumerate(game.stages)
         ]
-        self.width = LEFT + len(game.stages) * STAGE_WIDTH + RIGHT
-        self.bottom = top + height
-        self.moves = [self._moves(game, t) for t in range(len(game.stages))]
 
-    def _moves(self, game: Game, t: int) -> list[list[Move]]:
-        stage, targets = game.stages[t], self.states[t + 1]
-        moves: list[list[Move]] = []
-        for s, (x, y) in enumerate(self.states[t]):
-            actions = np.flatnonzero(stage.allowed[s]).tolist()
-            actions = [a for a in actions if a == CONTINUE or not self.stopping]
-            moves.append(
-                [
-                    Move(
-                        a,
-                        (s,) if self.stopping else (s, a),
-                        (x + TO_CHANCE, y + 56 * (k - (len(actions) - 1) / 2)),
-                        [],
-                    )
-                    for k, a in enumerate(actions)
-                ]
-            )
-        links = [(m, j) for own in moves for m in own for j in np.flatnonzero(stage.P[m.row])]
-        shares = np.linspace(0, 1, 40)[:, None]
-        lines = np.array([m.square + shares * np.subtract(targets[j], m.square) for m, j in links])
-        placed: list[Point] = []
-        for k, (move, j) in enumerate(links):
-            label = probability(stage.P.item(*move.row, j))
-            spots = [
-                between(move.square, targets[j], share) for share in np.linspace(0.2, 0.64, 12)
-            ]
-            at = _clearest(spots, text_width(label, 14), np.delete(lines, k, axis=0), placed)
-            placed.append(at)
-            move.edges.append(Edge(int(j), label, at))
+    def _rows(self, stage: Stage, s: int) -> dict[int, tuple[int, ...]]:
+        """The allowed actions that lead on, each with its index in P."""
+        if self.stopping:
+            return {CONTINUE: (s,)} if stage.allowed[s, CONTINUE] else {}
+        return {a: (s, a) for a in np.flatnonzero(stage.allowed[s]).tolist()}
+
+    def _moves(self, stage: Stage, t: int, s: int) -> list[Move]:
+        (x, y), rows = self.states[t][s], self._rows(stage, s)
+        rooms = [_room(stage.P[row]) for row in rows.values()]
+        moves = []
+        for (action, row), dy in zip(rows.items(), _middles(rooms) - sum(rooms) / 2, strict=True):
+            square, targets = (x + TO_CHANCE, y + dy), np.flatnonzero(stage.P[row]).tolist()
+            edges = []
+            for k, j in enumerate(targets):
+                lane = square[1] + LANE * (k - (len(targets) - 1) / 2)
+                bend = _bend((square[0] + 62, lane), self.states[t + 1][j])
+                points = [square, (square[0] + 20, lane), *bend]
+                label = probability(stage.P.item(*row, j))
+                edges.append(Edge(j, points, label, (square[0] + 42, lane)))
+            moves.append(Move(action, row, square, edges))
         return moves
 
 
-def _clearest(spots: list[Point], width: float, lines: np.ndarray, placed: list[Point]) -> Point:
-    """A spot early on an edge, where a label covers no other label and few other edges."""
+def _room(P: Array) -> int:
+    return max(56, LANE * int(np.count_nonzero(P)) + 6)
 
-    def clutter(spot: Point) -> float:
-        on_lines = (abs(lines - spot) < (width / 2 + 4, 11)).all(axis=-1).sum()
-        on_labels = sum(abs(x - spot[0]) < width + 8 and abs(y - spot[1]) < 18 for x, y in placed)
-        return on_lines + 100 * on_labels + (spot[0] - spots[0][0]) / 20
 
-    return min(spots, key=clutter)
+def _middles(lengths: list[int]) -> Array:
+    """The middle of each stretch, when they are laid end to end."""
+    return np.cumsum(lengths) - np.array(lengths) / 2
+
+
+def _bend(start: Point, state: Point) -> list[Point]:
+    """An S-curve that ends level, at the centre of a state's circle."""
+    u = np.linspace(0, 1, 15)
+    xs = start[0] + u * (state[0] - RADIUS - 12 - start[0])
+    ys = start[1] + u * u * (3 - 2 * u) * (state[1] - start[1])
+    return [*zip(xs.tolist(), ys.tolist(), strict=True), state]
 
 
 def _check(game: Game) -> None:

@@ -54,7 +54,7 @@ class NetAndGame:
                     sheet.arrow([a, b], Pen(GREY, 1.4, dashed=bool(w < 0)), RADIUS + 2)
             for w, j, a, b in links:
                 if w:
-                    sheet.tag(between(a, b, 0.27 + 0.08 * (j % 2) * (len(sources) > 2)), signed(w))
+                    sheet.tag(between(a, b, 0.3 + 0.08 * (j % 2) * (len(sources) > 2)), signed(w))
         for k, (layer, points) in enumerate(zip(layers, places, strict=True)):
             for i, (y, at) in enumerate(zip(layer, points, strict=True)):
                 idle = k > 0 and y == 0

@@ -5,7 +5,6 @@ import numpy as np
 from gamenet.games._arrays import ArrayLike
 from gamenet.games._constants import MAX
 from gamenet.games._game import Game
-from gamenet.games._paths import occupancy
 from gamenet.games._tables import action_names, number, owner
 from gamenet.plots._game_graph import GameGraph
 from gamenet.plots._picture import Picture
@@ -19,18 +18,14 @@ def choose_policy(game: Game, terminal: ArrayLike, player: int = MAX) -> Widget:
     There is a menu for each of that player's states that play can reach from the first
     state. The menus start at an optimal policy, and the opponent always replies best.
     """
-    graph, best = GameGraph(game), game.solve(terminal)
+    graph, best = GameGraph(game, from_first=True), game.solve(terminal)
     graph.draw(best)  # refuses a batch
     terminal = best.values[-1]
     game.best_reply(best.actions, terminal, fixed=player)  # refuses a player who is none
-    anything = [stage.allowed / stage.allowed.sum(axis=1, keepdims=True) for stage in game.stages]
-    reach = occupancy(game.evaluate(anything, terminal))
 
     places, menus = [], {}
     for t, stage in enumerate(game.stages):
-        for s in np.flatnonzero(
-            (stage.player == player) & (reach[t] > 0) & (stage.allowed.sum(1) > 1)
-        ):
+        for s in (s for s in graph.layout.states[t] if stage.player[s] == player):
             actions = np.flatnonzero(stage.allowed[s]).tolist()
             options = [(action_names(stage)[a], a) for a in actions]
             label = f"{owner(player)} at {game._labels(t)[s]}"

@@ -23,7 +23,7 @@ def play(game: StoppingGame, terminal: ArrayLike, seed: int | None = None) -> Wi
     """
     if not isinstance(game, StoppingGame):
         raise TypeError(f"play takes a StoppingGame or a ReLUNetGame, not {type(game).__name__}.")
-    graph, solution = GameGraph(game, top=34), game.solve(terminal)
+    graph, solution = GameGraph(game, top=34, from_first=True), game.solve(terminal)
     graph.draw(solution)  # refuses a batch
     table = Table(solution, np.random.default_rng(seed))
     buttons = {

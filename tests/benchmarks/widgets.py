@@ -1,0 +1,45 @@
+"""The kernel time of a move in each widget, beside `interact` drawing the same picture anew."""
+
+import itertools
+from io import BytesIO
+
+import ipywidgets as ui
+
+from gamenet.course._lessons import lesson_paths
+from tests.benchmarks.measure import best_times, markdown
+from tests.widgets.from_lessons import positions, widgets_of
+
+ROUNDS = 7
+
+
+def mover(control):
+    """A job that moves the control, between its middle and its far end."""
+    if isinstance(control, ui.Button):
+        return control.click
+    trait, stops = positions(control)
+    last_two = sorted(stops[-2:], key=lambda stop: stop == getattr(control, trait))
+    onward = itertools.cycle(last_two)
+    return lambda: setattr(control, trait, next(onward))
+
+
+def drawn_anew(widget):
+    """`interact` under the inline backend: a new figure for each move, and a PNG of it."""
+
+    def draw(turn):
+        widget.picture.figure().savefig(BytesIO(), format="png", bbox_inches="tight")
+
+    turns = ui.IntSlider(max=10**6)
+    ui.interactive(draw, turn=turns).clear_output = False
+    return lambda: setattr(turns, "value", turns.value + 1)
+
+
+def report():
+    rows = []
+    for path in lesson_paths():
+        for widget in widgets_of(path):
+            name = widget._view.__qualname__.partition(".")[0]
+            jobs = [mover(control) for control in widget.controls.values()]
+            *moves, anew = 1000 * best_times(*jobs, drawn_anew(widget), rounds=ROUNDS)
+            times = f"{max(moves):.1f}", f"{anew:.0f}", f"{max(moves) / anew:.2f}×"
+            rows.append([path.name[:2], f"`{name}`", *times])
+    return markdown(["Lesson", "Widget", "Slowest control, ms", "`interact`, ms", "Ratio"], rows)

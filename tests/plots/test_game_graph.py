@@ -1,0 +1,114 @@
+"""Figure 1, read back from its shapes."""
+
+import itertools
+import math
+import xml.etree.ElementTree as ET
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import gamenet as gn
+from gamenet.plots._drawing import Label, Outline, text_width
+from gamenet.plots._game_graph import GameGraph
+from gamenet.plots._graph_layout import RADIUS
+from gamenet.plots._style import COLOUR
+
+GAME = gn.ReLUNetGame(gn.examples.paper_net())
+
+
+def labels(sheet):
+    return [shape for shape in sheet.shapes if isinstance(shape, Label)]
+
+
+def dense(*sizes):
+    rng = np.random.default_rng(0)
+    weights = [rng.normal(size=(k, j)) for j, k in itertools.pairwise(sizes)]
+    return gn.ReLUNetGame(gn.Net(weights, [rng.normal(size=k) for k in sizes[1:]]))
+
+
+def test_the_figure_carries_every_number_of_the_worked_example():
+    texts = Counter(label.text for label in labels(GameGraph(GAME).draw()))
+    twice = ["2/7", "5/7", "7/15", "8/15", "1/3", "2/3", "×7", "×15", "×3"]
+    once = ["+7", "−7", "+42", "−42", "+33", "−33", "x₁", "x₂", "−x₁", "−x₂"]
+    assert [texts[text] for text in twice + once] == [2] * len(twice) + [1] * len(once)
+    assert texts["stop"] == 6
+
+
+def test_each_edge_runs_in_the_direction_of_play_to_the_state_that_its_label_promises():
+    sheet = GameGraph(GAME).draw()
+    at = {label.text: label.at for label in labels(sheet)}
+    lines = [s.points for s in sheet.shapes if isinstance(s, Outline) and len(s.points) > 10]
+    found = set()
+    for points in lines:
+        assert points[0][0] < points[-1][0]
+        states = [name for name in at if name.startswith("(")]
+        source = next(
+            n for n in states if at[n][1] == points[0][1] and 0 < points[0][0] - at[n][0] < 200
+        )
+        target = min(states, key=lambda name: math.dist(at[name], points[-1]))
+        label = min(labels(sheet), key=lambda label: math.dist(label.at, points[1]))
+        found.add((source, label.text, target))
+    assert len(found) == 12
+    assert found >= {
+        ("(1,1,+)", "2/7", "(2,1,+)"),
+        ("(1,1,+)", "5/7", "(2,2,−)"),
+        ("(1,1,−)", "5/7", "(2,2,+)"),
+        ("(2,1,+)", "8/15", "(3,2,−)"),
+        ("(2,2,−)", "2/3", "(3,2,+)"),
+    }
+
+
+def test_min_is_told_from_max_by_dash_as_well_as_colour():
+    circles = [s for s in GameGraph(GAME).draw().shapes if getattr(s, "radius", 0) == RADIUS]
+    pens = Counter((circle.pen.colour, circle.pen.dashed) for circle in circles)
+    assert pens[COLOUR[gn.MAX], False] == pens[COLOUR[gn.MIN], True] == 3
+
+
+@pytest.mark.parametrize(
+    "solution",
+    [
+        GAME.at([15, 10]),
+        gn.SoftplusNetGame(GAME.net, 5).at([10, 10]),
+        gn.examples.chest_duel().solve([1, 6, -1, -6]),
+        gn.examples.chest_stopping().as_turn_based().solve([6, -6, 0]),
+        dense(3, 5, 4, 1).at([1, 2, 3]),
+    ],
+)
+def test_no_label_covers_another_or_leaves_the_sheet(solution):
+    sheet, boxes = GameGraph(solution.game).draw(solution), []
+    for label in labels(sheet):
+        width = 0.9 * text_width(label.text, label.size)
+        left = label.at[0] - width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
+        boxes.append((left, left + width, label.at[1] - 6, label.at[1] + 6, label.text))
+        assert left >= 0 and left + width <= sheet.width and 6 <= label.at[1] <= sheet.height - 6
+    for a, b in itertools.combinations(boxes, 2):
+        assert a[1] <= b[0] or b[1] <= a[0] or a[3] <= b[2] or b[3] <= a[2], (a, b)
+
+
+def test_the_net_above_the_game_shows_the_values_of_maxs_states():
+    svg = gn.plots.net_and_game(GAME, [10, 10]).svg
+    for y in (32, 3, 56):
+        assert f">{y}<" in svg and f">V = {y}<" in svg and f">V = −{y}<" in svg
+
+
+def test_any_name_gives_well_formed_svg_and_stays_text():
+    stage = gn.Stage([[1]], 0, states=["<a>&\x00$"])
+    picture = gn.plots.game_graph(gn.StoppingGame([stage]))
+    assert "<a>& $" in [node.text for node in ET.fromstring(picture.svg).iter()]
+    assert "<a>" not in picture._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("thing", "message"),
+    [
+        (dense(2, 7, 1), "too large to draw"),
+        (gn.MDP([gn.examples.lodging()] * 5), "limits are 4 stages"),
+        (gn.examples.hide_and_seek(), "ConcurrentGame"),
+        (GAME.at([[1, 1], [2, 2]]), "batch"),
+        (GAME.net, "not a Net"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(thing, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        gn.plots.game_graph(thing)

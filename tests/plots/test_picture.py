@@ -1,0 +1,70 @@
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import gamenet as gn
+
+HIDE, CHEST = gn.examples.hide_and_seek(), gn.examples.chest_stopping()
+
+
+@pytest.mark.parametrize("picture", [gn.plots.game_graph(CHEST), gn.plots.mixing(HIDE)])
+@pytest.mark.parametrize(
+    ("kind", "magic"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("PDF", b"%PDF")]
+)
+def test_diagrams_and_charts_save_in_three_formats(picture, kind, magic, tmp_path):
+    picture.save(tmp_path / f"figure.{kind}")
+    assert (tmp_path / f"figure.{kind}").read_bytes().startswith(magic)
+
+
+def test_saving_overwrites_only_when_asked(tmp_path):
+    picture, path = gn.plots.game_graph(CHEST), tmp_path / "mine.svg"
+    path.write_text("my work")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        picture.save(path)
+    with pytest.raises(ValueError, match=r"\.svg, \.pdf or \.png"):
+        picture.save(tmp_path / "mine.ipynb", overwrite=True)
+    assert path.read_text() == "my work"
+    picture.save(path, overwrite=True)
+    assert path.read_text() == picture.svg
+
+
+def test_the_mixing_chart_peaks_at_the_value_of_the_game():
+    ax = Figure().subplots()
+    assert gn.plots.mixing(HIDE, 0.5, ax=ax) is ax
+    p, secured = next(line for line in ax.lines if "secures" in line.get_label()).get_data()
+    assert (p[secured.argmax()], secured.max()) == pytest.approx((1 / 5, 4 / 5))
+    assert ax.lines[-1].get_xydata().tolist() == [[0.5, 0.5]]
+
+
+def test_the_value_curves_are_two_relus_and_the_tent():
+    attic, cellar, hall = gn.plots.value_curves(CHEST, [1, -1], 0, 12).figure().axes
+    x = attic.lines[-1].get_xdata()
+    assert attic.lines[-1].get_ydata() == pytest.approx(np.maximum(0, x - 1))
+    assert cellar.lines[-1].get_ydata() == pytest.approx(np.minimum(0, 6 - x))
+    assert hall.lines[-1].get_ydata() == pytest.approx(np.maximum(0, 4 - abs(x - 6)))
+
+
+def test_the_wrong_number_of_axes_is_refused():
+    with pytest.raises(ValueError, match="must be 3 matplotlib Axes"):
+        gn.plots.value_curves(CHEST, [1, -1], 0, 12, ax=Figure().subplots())
+
+
+def test_a_move_leaves_nothing_behind_in_the_chart():
+    widget = gn.widgets.mixing(HIDE)
+    before = widget.picture.svg
+    for p in (0.1, 0.5, 0.9):
+        widget.controls["p"].value = p
+    assert widget.picture.svg == before
+
+
+def test_a_learners_own_matplotlib_style_changes_no_picture_and_is_left_alone():
+    plain = gn.plots.mixing(HIDE).svg
+    with mpl.rc_context({"axes.grid": True, "savefig.facecolor": "black", "font.size": 30}):
+        assert gn.plots.mixing(HIDE).svg == plain
+        assert mpl.rcParams["font.size"] == 30
+
+
+def test_a_dollar_sign_in_a_name_starts_no_formula():
+    stage = gn.Stage(HIDE.stages[0].P, HIDE.stages[0].r, actions=(["$\\no$", "--><b>"],) * 2)
+    assert "<b>" not in gn.plots.mixing(gn.ConcurrentGame([stage])).svg

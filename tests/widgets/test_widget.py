@@ -1,0 +1,79 @@
+import ast
+
+import nbformat
+import numpy as np
+import pytest
+
+import gamenet as gn
+from gamenet.course._kernel import execute
+
+GAME = gn.ReLUNetGame(gn.examples.paper_net())
+
+
+def test_one_bundle_carries_the_live_widget_and_a_still_with_its_alt_text():
+    widget = gn.widgets.net_and_game(GAME, [10, 10], 0, 20)
+    bundle = widget._repr_mimebundle_()
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert '<img alt="A net that maps 10, 10 to 56.' in bundle["text/html"]
+    assert "The game's value is 56." in bundle["text/plain"]
+
+
+def test_a_failure_is_shown_to_the_learner():
+    widget = gn.widgets.net_and_game(GAME, [10, 10], 0, 20)
+    widget._view = lambda **_: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        widget.controls["x1"].value = 3
+    assert "ZeroDivisionError" in widget._screen.value
+
+
+def test_rerunning_a_cell_fifty_times_keeps_one_widget_and_no_old_figure():
+    setup = (
+        "import gc, ipywidgets, gamenet as gn\n"
+        "from matplotlib.figure import Figure\n"
+        "other = gn.widgets.horizon(gn.examples.lodging())"
+    )
+    rerun = "gn.widgets.mixing(gn.examples.hide_and_seek())"
+    count = (
+        "gc.collect()\n"
+        "kinds = ipywidgets.Widget, Figure, gn.plots.Picture\n"
+        "print([sum(type(o) in (k, *k.__subclasses__()) or k in type(o).__mro__ "
+        "for o in gc.get_objects()) for k in kinds] + [other.controls['gamma'].comm is not None])"
+    )
+    cells = map(nbformat.v4.new_code_cell, [setup, rerun, count, *[rerun] * 50, count])
+    done = execute(nbformat.v4.new_notebook(cells=list(cells)))
+    first, last = (ast.literal_eval(done.cells[i].outputs[0].text) for i in (2, -1))
+    assert first == last
+    assert last[1] == 1
+    assert last[-1] is True  # another cell's widget stays open
+    assert all(len(cell.outputs) == 1 for cell in done.cells[3:-1])
+
+
+def test_names_stay_text_in_the_picture_and_the_readout():
+    stage = gn.Stage([[[1], [1]]], [[0, 1]], states=["<b>&"], actions=["<i>", '"x'])
+    widget = gn.widgets.backward_steps(gn.MDP([stage]), 0)
+    widget.controls["solved"].value = 1
+    for text in (widget._html(), widget.picture.svg):
+        assert "<b>" not in text and "<i>" not in text
+        assert "&lt;b&gt;&amp;" in text
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: gn.widgets.net_and_game(GAME, [30, 10], 0, 20), "outside the box"),
+        (lambda: gn.widgets.net_and_game(GAME, [[1, 1]] * 2, 0, 20), "not a batch"),
+        (lambda: gn.widgets.net_and_game(GAME.net, [1, 1], 0, 20), "game of a net"),
+        (lambda: gn.widgets.play(GAME, [10, 10]), "game.terminal"),
+        (lambda: gn.widgets.play(gn.examples.chest_mdp(), 0), "StoppingGame"),
+        (lambda: gn.widgets.play(GAME, np.zeros((2, 4))), "batch"),
+        (lambda: gn.widgets.backward_steps(GAME, np.zeros((2, 4))), "batch"),
+        (lambda: gn.widgets.choose_policy(GAME, 0, player=0), "gn.MAX or gn.MIN"),
+        (lambda: gn.widgets.horizon(gn.examples.chest_mdp().stages[0]), "leads to 2 states"),
+        (lambda: gn.widgets.mixing(GAME), "ConcurrentGame"),
+        (lambda: gn.widgets.value_curves(GAME, [1, -1], 0, 1), "4 terminal states"),
+        (lambda: gn.widgets.value_curves(GAME, [1, 1, 1, 1], 1, 0), "below upper"),
+    ],
+)
+def test_what_does_not_fit_is_refused_with_the_cause(make, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        make()
