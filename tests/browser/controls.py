@@ -69,11 +69,9 @@ def tab_through(notebook, index):
     raise AssertionError(f"Tab never leaves cell {index + 1}")
 
 
-def kinds_that_redraw(notebook, index):
-    """Work each kind of control in a widget until one of that kind changes the picture."""
-    cell, worked = notebook.cell(index), set()
+def redraws(notebook, index):
+    """For each kind of control in a widget, whether working one of them changes the picture."""
+    cell, worked = notebook.cell(index), {}
     for kind in tab_through(notebook, index):
-        for key in KEYS[kind]:
-            if kind not in worked and press(cell, key, seconds=3 if worked else 8):
-                worked.add(kind)
+        worked[kind] = worked.get(kind) or any(press(cell, key, seconds=5) for key in KEYS[kind])
     return worked

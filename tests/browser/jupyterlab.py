@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.error import URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import sync_playwright
@@ -59,6 +60,12 @@ class Server:
         with self.open(f"api/{path}", body, method) as response:
             return json.loads(response.read() or "null")
 
+    def answers(self):
+        try:
+            return self.api("status")
+        except URLError:
+            return None
+
 
 @contextmanager
 def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
@@ -93,7 +100,9 @@ def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
 
         try:
             info = json.loads(wait_until(started, "JupyterLab to start")[0].read_text())
-            yield Server(info["url"], info["token"], Path(info["root_dir"]), info["pid"])
+            server = Server(info["url"], info["token"], Path(info["root_dir"]), info["pid"])
+            wait_until(server.answers, "JupyterLab to listen")
+            yield server
         finally:
             process.terminate()
             try:
@@ -169,7 +178,7 @@ class Notebook:
 
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=theme)
-        self.page.wait_for_selector(f'body[data-jp-theme-name="{theme}"]')
+        self.page.wait_for_selector(f'body[data-jp-theme-name="{theme}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def cells(self):

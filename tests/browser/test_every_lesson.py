@@ -4,7 +4,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gamenet.course._refresh import METADATA
-from tests.browser.controls import kinds_that_redraw, pictures_load, widget_cells
+from tests.browser.controls import pictures_load, redraws, widget_cells
 from tests.browser.jupyterlab import open_notebook, wait_until
 from tests.lessons.shipped import each_lesson, shown
 
@@ -43,7 +43,8 @@ def test_it_shows_its_maths_runs_and_answers_the_keyboard(browser, lab, path):
         assert notebook.errors() == []
         assert widget_cells(notebook)
         for index in widget_cells(notebook):
-            assert kinds_that_redraw(notebook, index), f"no key redraws cell {index + 1}"
+            worked = redraws(notebook, index)
+            assert set(worked.values()) == {True}, f"cell {index + 1}: {worked}"
             assert pictures_load(notebook.cell(index))
         assert notebook.errors() == []
 
@@ -63,5 +64,5 @@ w.VBox([slider, picture]).add_class("gamenet-widget")"""
         assert [error[:6] for error in maths_errors(notebook)] == ["cell 2", "cell 3", "cell 4"]
         notebook.run_all()
         assert notebook.errors() == []
-        assert kinds_that_redraw(notebook, 4) == {"slider"}
+        assert redraws(notebook, 4) == {"slider": True}
         assert "broken" in wait_until(notebook.errors, "the callback's error")[0]
