@@ -95,6 +95,16 @@ def nets_with_inputs(draw, *, batch=(5,), exact=False, soft=False, **options):
     return net, fractions(draw(generators), (*batch, net.sizes[0]), exact)
 
 
+def deep_net(depth=20, width=40):
+    """A net of 2 inputs and 1 output whose values stay small, though its stakes pass 10¹⁴."""
+    rng, sizes = np.random.default_rng(0), [2, *[width] * (depth + 1), 1]
+    turns = (np.linalg.qr(rng.normal(size=(width, width)))[0] for _ in sizes[1:])
+    weights = [
+        W[:after, :before] for W, (before, after) in zip(turns, pairwise(sizes), strict=True)
+    ]
+    return gn.Net(weights, [np.full(size, 0.1) for size in sizes[1:]], linear_output=True)
+
+
 def badly_scaled(rng, net):
     """The same function, with each hidden neuron scaled by up to 2^±40 and scaled back after."""
     weights, biases = list(net.weights), list(net.biases)

@@ -68,11 +68,15 @@ def names(name: str, given: Iterable[object] | None, count: int) -> tuple[str, .
     return result
 
 
+def is_pair(given: Any) -> bool:
+    return isinstance(given, tuple | list | np.ndarray) and np.iterable(given) and len(given) == 2
+
+
 def pair(name: str, given: Any) -> tuple[Any, Any]:
     """What a concurrent game takes once for each player."""
     if given is None:
         return None, None
-    if not isinstance(given, tuple | list) or len(given) != 2:
+    if not is_pair(given):
         raise ValueError(f"In a concurrent game, {name} is a pair: (Max's, Min's).")
     return given[0], given[1]
 
@@ -102,7 +106,7 @@ def per_state(name: str, array: Array, count: int) -> Array:
         raise ValueError(
             f"{name} has shape {array.shape}. Give one value, or one for each of {count} states."
         )
-    return np.broadcast_to(array, count)
+    return np.full(count, array)
 
 
 def discounts(gamma: Array, count: int) -> Array:
@@ -123,7 +127,9 @@ def players(player: ArrayLike, count: int) -> Array:
 
 def allowed(given: ArrayLike, shape: tuple[int, int], states: Sequence[str] | None) -> Array:
     """A table [state, action] of True and False, with a True in every row."""
-    table = np.ones(shape, bool) if given is None else numbers("allowed", given)
+    if given is None:
+        return frozen(np.ones(shape, bool))
+    table = numbers("allowed", given)
     if table.shape not in (shape, shape[1:]) or not ((table == 0) | (table == 1)).all():
         raise ValueError(
             f"allowed must hold True or False for each [state, action], in shape {shape}. "
@@ -184,7 +190,12 @@ def chain(stages: Sequence[Stage], ndim: int, game: str) -> None:
 
 def policy_per_stage(policy: Any, count: int) -> list[Any]:
     """A policy's entries, one for each stage."""
-    entries = list(policy) if isinstance(policy, Iterable) else [policy]
+    if not np.iterable(policy):
+        raise ValueError(
+            f"policy must be a list with one entry per stage, not a {type(policy).__name__}. "
+            "From a solution, take solution.policy."
+        )
+    entries = list(policy)
     if len(entries) != count:
         raise ValueError(
             f"policy needs one entry for each of the {count} stages, in the order of play. "
@@ -210,7 +221,8 @@ def policy(
     if p.shape[-2:] != allowed.shape:
         raise ValueError(
             f"{name} has shape {p.shape}. Give one action per state, in shape ({count},), "
-            f"or probabilities [state, action], in shape ({count}, {width})."
+            f"or probabilities [state, action], in shape ({count}, {width}). "
+            "For a batch, pass probabilities: solution.policy."
         )
     if found := _first_bad_row(p, used):
         at, fault = found

@@ -114,7 +114,7 @@ class Game(Frozen):
                 f"terminal has shape {V.shape}, but the game has {count} terminal states. "
                 f"Give one number, or {count} along the last axis."
             )
-        return np.array(np.broadcast_to(V, (*V.shape[:-1], count)))
+        return np.full((*V.shape[:-1], count), V)
 
     def _labels(self, t: int) -> Sequence[str]:
         """The names of the states at time t. Without names, they count from 1."""

@@ -64,7 +64,7 @@ class Best:
     tau: float
 
     def value(self, Q: Array) -> Array:
-        gain = self._gain(Q)
+        gain = self.gain(Q)
         best = np.asfortranarray(gain).max(axis=-1)  # NumPy is slow along short rows
         if self.tau:
             best += self.tau * np.log(self._gibbs_weights(gain).sum(axis=-1))
@@ -72,11 +72,11 @@ class Best:
 
     def policy(self, Q: Array) -> Array:
         if not self.tau:
-            return first_best(self._gain(Q))
-        weights = self._gibbs_weights(self._gain(Q))
+            return first_best(self.gain(Q))
+        weights = self._gibbs_weights(self.gain(Q))
         return weights / weights.sum(axis=-1, keepdims=True)
 
-    def _gain(self, Q: Array) -> Array:
+    def gain(self, Q: Array) -> Array:
         """What each action is worth to the player who chooses it."""
         Q = barring(self.stage, Q)
         return Q if self.stage._max_alone else self.stage.player[:, None] * Q

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gamenet.games import _tables as tables
 from gamenet.games._arrays import Array, Frozen, locked
-from gamenet.games._rules import Rule, barring, per_action
+from gamenet.games._rules import Best, Rule, barring, per_action
 
 if TYPE_CHECKING:
     from gamenet.games._game import Game
@@ -55,11 +55,10 @@ class Solution(Frozen):
     @cached_property
     def actions(self) -> tuple[Any, ...]:
         """``actions[t][..., s]``: the likeliest action. Ties go to the first, so to STOP."""
-
-        def likeliest(p: Any) -> Any:
-            return tuple(map(likeliest, p)) if isinstance(p, tuple) else locked(p.argmax(axis=-1))
-
-        return tuple(map(likeliest, self.policy))
+        return tuple(
+            _largest(rule.gain(Q) if isinstance(rule, Best) and not rule.tau else self.policy[t])
+            for t, (rule, Q) in enumerate(zip(self._rules, self.q, strict=True))
+        )
 
     def __repr__(self) -> str:
         V = self.values[0]
@@ -69,3 +68,7 @@ class Solution(Frozen):
 
     def _repr_html_(self) -> str | None:
         return tables.solution(self) if self.values[0].ndim == 1 else None
+
+
+def _largest(p: Any) -> Any:
+    return tuple(map(_largest, p)) if isinstance(p, tuple) else locked(p.argmax(axis=-1))

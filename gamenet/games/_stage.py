@@ -62,7 +62,7 @@ class Stage(Frozen):
         count = len(P)
         self._set(
             P=frozen(P),
-            r=frozen(np.broadcast_to(r, P.shape[:-1])),
+            r=frozen(np.full(P.shape[:-1], r)),
             gamma=frozen(checks.discounts(gamma, count)),
             player=frozen(checks.players(player, count)),
             states=checks.names("states", states, count),

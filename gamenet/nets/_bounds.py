@@ -76,8 +76,15 @@ def gradient(game: NetGame, x: ArrayLike, output: int = 0) -> Array:
 
 
 def slope(game: NetGame, policy: Any, output: int = 0) -> Array:
-    """The slope in x of the expected payoff under `policy`, given as probabilities."""
-    start = (np.arange(2 * game.net.sizes[-1]) == output).astype(int)
-    d = flow(game.stages, policy, cast(start, exact=policy[0].dtype == object))
-    d_max, d_min = np.split(d[-1], 2, axis=-1)
-    return d_max - d_min
+    """The slope in x of the expected payoff, if both players take a neuron's choice alike.
+
+    Equal weights on j+ and j− then cancel in the end, so they are cancelled at every
+    stage. Left in, they would grow with the depth until rounding hid their difference.
+    """
+    start = (np.arange(game.net.sizes[-1]) == output).astype(int)
+    surplus = cast(start, exact=policy[0].dtype == object)
+    for stage, p in zip(game.stages, policy, strict=True):
+        _, d = flow([stage], [p], np.concatenate([surplus, 0 * surplus], axis=-1))
+        d_max, d_min = np.split(d, 2, axis=-1)
+        surplus = d_max - d_min
+    return surplus

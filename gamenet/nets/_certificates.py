@@ -10,7 +10,6 @@ from gamenet.games._solution import Solution
 from gamenet.games._tables import number, owner
 from gamenet.nets import _checks as checks
 from gamenet.nets import _polygons as polygons
-from gamenet.nets._bounds import slope
 from gamenet.nets._net_games import NetGame, one_choice_per_neuron
 
 
@@ -57,17 +56,19 @@ class Certificate(Frozen):
         lower, upper = checks.one_box(lower, upper, 2)
         exact = self._game._is_exact(lower, upper, *self.policy)
         vertices = polygons.rectangle(cast(lower, exact), cast(upper, exact))
-        size = abs(self._game.terminal(vertices)).max(axis=0)
-        for stage in reversed(self._game.stages):
-            size = polygons.magnitude(stage, size)
-        scale = size[0] + abs(float(self._threshold))
+        V = self._reply(vertices).values[1]
+        scale = polygons.magnitude(self._game.stages[0], V)[0] + abs(float(self._threshold))
+        used = set()
         while len(vertices):
             margins = polygons.snapped(self._margin(self.guarantee(vertices)), scale)
             worst = margins.argmin()
-            if margins[worst] >= 0:
+            reply = self._reply(vertices[worst])
+            actions = tuple(np.concatenate(reply.actions))
+            if margins[worst] >= 0 or actions in used:  # only rounding can bring a reply back
                 break
-            normal = self.player * slope(self._game, self._reply(vertices[worst]).policy)
-            heights = margins[worst] + (vertices - vertices[worst]) @ normal
+            used.add(actions)
+            played = self._game.evaluate(reply.policy, self._game.terminal(vertices))
+            heights = self._margin(played.values[0][:, 0])
             vertices = polygons.clip(vertices, polygons.snapped(heights, scale))
         return vertices
 

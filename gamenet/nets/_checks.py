@@ -19,7 +19,8 @@ def layers(weights: Any, biases: Any) -> tuple[list[Array], list[Array]]:
     """Matrices W[out, in] that chain, each with its vector of biases."""
     if not isinstance(weights, Iterable) or not isinstance(biases, Iterable):
         raise ValueError("weights and biases must be lists with one entry per layer.")
-    Ws = [np.atleast_2d(numbers(f"weights[{k}]", W)) for k, W in enumerate(weights)]
+    given = [numbers(f"weights[{k}]", W) for k, W in enumerate(weights)]
+    Ws = [np.atleast_2d(W) for W in given]
     bs = [np.atleast_1d(numbers(f"biases[{k}]", b)) for k, b in enumerate(biases)]
     if not Ws or len(Ws) != len(bs):
         raise ValueError(
@@ -29,6 +30,8 @@ def layers(weights: Any, biases: Any) -> tuple[list[Array], list[Array]]:
     for k, (W, b) in enumerate(zip(Ws, bs, strict=True)):
         if W.ndim != 2 or W.size == 0:
             raise ValueError(f"weights[{k}] has shape {W.shape}, but must be a matrix W[out, in].")
+        if k and W.shape[1] > 1 and all(row.ndim == 1 for row in given):
+            raise ValueError("weights is one matrix. For a single layer, write Net([W], [b]).")
         if k and W.shape[1] != len(Ws[k - 1]):
             raise ValueError(
                 f"weights[{k}] has shape {W.shape}, so that layer takes {W.shape[1]} inputs, but "

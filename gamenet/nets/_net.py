@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gamenet.games._arrays import Array, ArrayLike, Frozen, alike, cast, frozen, is_exact, numbers
-from gamenet.games._checks import temperature
+from gamenet.games._checks import is_pair, temperature
 from gamenet.nets import _checks as checks
 from gamenet.nets._formula import formula
 
@@ -47,7 +47,7 @@ class Net(Frozen):
         Ws, bs = checks.layers(weights, biases)
         arrays = tuple(map(frozen, alike(*Ws, *bs)))
         if domain is not None:
-            if not isinstance(domain, tuple | list) or len(domain) != 2:
+            if not is_pair(domain):
                 raise ValueError("domain must be a pair, (lower, upper).")
             lower, upper = alike(*checks.one_box(*domain, Ws[0].shape[1]))
             domain = frozen(lower), frozen(upper)

@@ -16,10 +16,10 @@ def rectangle(lower: Array, upper: Array) -> Array:
     return np.array(list(dict.fromkeys([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])), lower.dtype)
 
 
-def magnitude(stage: Stage, size: Array) -> Array:
-    """Per state, the size of the terms that Q is summed from, given the size of each next V."""
+def magnitude(stage: Stage, V: Array) -> Array:
+    """Per state, the size of the terms that Q is summed from, given V at a polygon's vertices."""
     r, gamma_P = stage._terms(exact=False)
-    return abs(r) + gamma_P @ cast(size, exact=False)
+    return abs(r) + gamma_P @ abs(cast(V, exact=False)).max(axis=0)
 
 
 def snapped(heights: Array, scale: Any) -> Array:

@@ -105,7 +105,7 @@ def regions(game: NetGame, lower: ArrayLike, upper: ArrayLike) -> list[Cell]:
 def _split(stage: Stage, polygon: Array) -> Iterator[tuple[Array, Array]]:
     """One backward step: the parts of a polygon, with their values and their actions."""
     V, neurons = polygon[:, 2:], len(stage.P) // 2
-    scale = polygons.magnitude(stage, abs(V).max(axis=0))
+    scale = polygons.magnitude(stage, V)
     parts = [np.hstack([polygon[:, :2], stage._q(V)])]
     while parts:
         part = parts.pop()

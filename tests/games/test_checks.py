@@ -99,6 +99,8 @@ def test_what_is_no_finite_number_is_refused_by_name(name, build, bad):
         ("not EntropicGame", lambda: gn.EntropicGame(gn.EntropicGame(forest(), 1), 1)),
         ("not Concurrent", lambda: gn.EntropicGame(gn.ConcurrentGame([gn.Stage([[[[1]]]], 0)]), 1)),
         ("2 terminal states", lambda: forest().solve([1, 2, 3])),
+        (r"solution\.policy", lambda: forest().evaluate(forest().solve())),
+        (r"solution\.policy", lambda: forest().evaluate(forest().solve(np.ones((3, 2))).actions)),
         ("one entry for each", lambda: forest().evaluate([0, 1])),
         ('action 2 at state "old"', lambda: forest().evaluate([[0, 2]])),
         ('action -1 at state "old"', lambda: forest().evaluate([[0, -1]])),

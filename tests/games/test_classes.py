@@ -108,6 +108,15 @@ def test_nobody_gains_by_leaving_the_optimal_policy(kind, data, rng, tau):
         assert_close(game.evaluate(reply.policy, terminal).values[0], reply.values[0])
 
 
+@pytest.mark.parametrize("kind", TAKING_TURNS)
+@given(data=st.data(), tau=st.just(0) | temperatures)
+def test_the_actions_are_the_likeliest_of_the_policy(kind, data, tau):
+    game, terminal = data.draw(games(kind))
+    solution = gn.EntropicGame(game, tau).solve(terminal)
+    for actions, p in zip(solution.actions, solution.policy, strict=True):
+        assert actions.tolist() == [row.index(max(row)) for row in p.tolist()]
+
+
 @given(games(gn.TurnBasedGame))
 def test_a_turn_based_game_is_a_concurrent_game_with_a_dummy_at_each_state(case):
     def concurrent(stage):

@@ -21,7 +21,7 @@ def one_of_each():
     pennies = gn.ConcurrentGame([gn.Stage(np.ones((1, 2, 2, 1)), [np.eye(2)])])
     solutions = [game.at([10, 10]), game.as_turn_based().solve(), pennies.solve()]
     for solution in solutions:
-        assert solution.actions  # fills in q and policy too
+        assert solution.q and solution.policy and solution.actions  # these are made on demand
     return [
         *[net, net.exact(), game, gn.SoftplusNetGame(net, 1), pennies, *solutions],
         *[game.stages[0], pennies.stages[0], gn.regions(game, 0, 20)[0]],

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import gamenet as gn
 from tests.by_hand import assert_close, layers, only_fractions
-from tests.strategies import generators, nets, nets_with_inputs, temperatures
+from tests.strategies import deep_net, generators, nets, nets_with_inputs, temperatures
 
 
 def interval_arithmetic(net, low, high):
@@ -93,6 +93,12 @@ def test_the_gradient_agrees_with_finite_differences(net, tau, rng):
     game, x = gn.SoftplusNetGame(net, tau), rng.normal(size=(2, 3, net.sizes[0]))
     gradients = [gn.gradient(game, x, output) for output in range(net.sizes[-1])]
     assert_close(np.stack(gradients, axis=-2), differences(game.net, x), 1e-5)
+
+
+@pytest.mark.parametrize("tau", [0, 0.1])
+def test_depth_does_not_blur_the_gradient(tau):
+    game, x = gn.SoftplusNetGame(deep_net(), tau), np.array([0.3, -0.2])
+    assert_close(gn.gradient(game, x), differences(game.net, x)[0], 1e-8)
 
 
 @given(nets_with_inputs(exact=True, batch=()))

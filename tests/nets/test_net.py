@@ -69,7 +69,7 @@ def test_an_exact_net_stays_exact_until_a_float_comes_in(case, rng):
 
 
 def test_exact_keeps_the_function_the_kind_and_the_domain():
-    net = gn.Net([[[0.1]]], [-1], linear_output=True, domain=(0, 1))
+    net = gn.Net([[[0.1]]], [-1], linear_output=True, domain=np.array([[0], [1]]))
     assert net.exact()(3).tolist() == [3 * F(0.1) - 1]
     assert np.array_equal(net.exact().domain, [[0], [1]])
     assert np.array_equal(net.then(2).domain, [[0], [1]])
@@ -128,6 +128,7 @@ def test_what_is_no_finite_number_is_refused_by_name(name, call, bad):
         (r"\(1,\).*weights\[0\].*\(2, 1\).*transposed", lambda: gn.Net([[[2], [-5]]], [7])),
         (r"biases\[0\].*\(3,\).*\(2, 2\)", lambda: gn.Net([W2], [[1, 2, 3]])),
         ("2 entries and biases has 1", lambda: gn.Net([W2, W1], [B2])),
+        (r"Net\(\[W\], \[b\]\)", lambda: gn.Net(W2, B2)),
         ("0 entries", lambda: gn.Net([], [])),
         ("must be a matrix", lambda: gn.Net([[W2]], [1])),
         ("tau.*0 or more", lambda: gn.Net([W1], [B1], tau=-1)),

@@ -12,7 +12,7 @@ from gamenet.nets import _regions
 from gamenet.nets._polygons import area
 from gamenet.nets._regions import bits
 from tests.by_hand import assert_close, only_fractions
-from tests.strategies import badly_scaled, fractions, generators, nets, random_policy
+from tests.strategies import badly_scaled, deep_net, fractions, generators, nets, random_policy
 
 PAPER = gn.ReLUNetGame(gn.examples.paper_net())
 claims = st.sampled_from([("at_least", gn.MAX), ("at_most", gn.MIN)])
@@ -134,6 +134,16 @@ def test_the_polygon_is_the_certified_part_of_the_box(net, rng, claim):
         rounded = gn.certificate(gn.ReLUNetGame(twin), policy, **{claim[0]: level}).polygon(-3, 3)
         assert len(rounded) == len(vertices)
         assert_close(area(rounded), area(vertices))
+
+
+def test_depth_does_not_blur_cells_or_polygons():
+    game, rng = gn.ReLUNetGame(deep_net()), np.random.default_rng(0)
+    for cell in gn.regions(game, -0.01, 0.01):
+        assert_close(cell.vertices @ cell.slope.T + cell.offset, game.net(cell.vertices), 1e-12)
+    policy, points = game.at([0, 0]).policy, rng.uniform(-0.01, 0.01, (500, 2))
+    level = np.median(gn.certificate(game, policy, at_least=0).guarantee(points))
+    proof = gn.certificate(game, policy, at_least=level)
+    assert np.array_equal(inside(proof.polygon(-0.01, 0.01), points), proof.contains(points))
 
 
 def test_a_polygon_may_be_empty_a_point_or_a_segment():
