@@ -121,9 +121,14 @@ class Stage(Frozen):
     def _q(self, V: Array) -> Array:
         """Q = r + γ·P·V: the worth of each move, if the next states are worth V."""
         r, gamma_P = self._terms(exact=V.dtype == object)
-        Q = (gamma_P @ V.reshape(-1, V.shape[-1]).T).T  # each state's batch lies together: faster
+        Q = self._product(gamma_P, V.reshape(-1, V.shape[-1]).T).T
         Q += r
         return Q.reshape(V.shape[:-1] + self.r.shape)
+
+    @staticmethod
+    def _product(gamma_P: Array, V: Array) -> Array:
+        """γP·V for V[s', batch]. With the batch last, the steps that follow run faster."""
+        return gamma_P @ V
 
     def __repr__(self) -> str:
         actions = " × ".join(map(str, self.P.shape[1:-1])) or "2"

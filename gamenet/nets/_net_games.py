@@ -17,6 +17,22 @@ def state_names(layer: int, neurons: int) -> list[str]:
     return [f"({layer},{i + 1},{sign})" for sign in "+−" for i in range(neurons)]
 
 
+class NetStage(Stage):
+    """A stage that sums over Max's next states and over Min's apart, and then adds the two.
+
+    The result is γP·V all the same, but both players' rows now round alike. Any gap between
+    them would be multiplied by γ at every stage, and swamp the value of a deep net.
+    """
+
+    @staticmethod
+    def _product(gamma_P: Array, V: Array) -> Array:
+        n = len(V) // 2
+        rows = gamma_P.reshape(2, -1, 2 * n)  # Max's and Min's
+        total = rows[..., :n] @ V[:n]
+        total += rows[..., n:] @ V[n:]
+        return total.reshape(len(gamma_P), V.shape[1])
+
+
 def layer_as_stage(W: Array, b: Array, layer: int, may_stop: bool) -> Stage:
     """Turn one layer into one stage (30).
 
@@ -27,7 +43,7 @@ def layer_as_stage(W: Array, b: Array, layer: int, may_stop: bool) -> Stage:
     shares = W / np.where(gamma > 0, gamma, 1)[:, None]
     shares[gamma == 0, 0] = 1  # a dead neuron: with γ = 0, any next state will do
     keep, change = np.maximum(shares, 0), np.maximum(-shares, 0)
-    return Stage(
+    return NetStage(
         P=np.block([[keep, change], [change, keep]]),
         r=np.concatenate([b, 0 - b]),
         gamma=np.concatenate([gamma, gamma]),

@@ -12,7 +12,7 @@ from scipy.special import expit
 import gamenet as gn
 from tests import by_hand
 from tests.by_hand import assert_close, layers, only_fractions
-from tests.strategies import badly_scaled, generators, nets, nets_with_inputs
+from tests.strategies import badly_scaled, deep_net, generators, nets, nets_with_inputs
 
 PAPER = gn.examples.paper_net()
 
@@ -42,6 +42,15 @@ def test_theorem_2_holds_at_every_layer_for_both_players(case):
     net, x = case
     for V, y in zip(gn.SoftplusNetGame(net).at(x).values, layers(net, x)[1][::-1], strict=True):
         assert_close(V, both_signs(y))
+
+
+@pytest.mark.parametrize("batch", [(), (7,), (333,)])
+@pytest.mark.parametrize("width", [11, 37, 101])
+@pytest.mark.parametrize("tau", [0, 0.1])
+def test_rounding_does_not_grow_with_the_stakes_of_a_deep_net(batch, width, tau):
+    game = gn.SoftplusNetGame(deep_net(40, width), tau)
+    x = np.random.default_rng(0).normal(size=(*batch, 2))
+    assert_close([game.value(x), *gn.bounds(game, x, x)], [game.net(x)] * 3, 1e-12)
 
 
 def test_the_value_comes_from_the_stages_and_never_from_the_net():
