@@ -28,6 +28,9 @@ class Proof:
             ]
         )
 
+    def __len__(self) -> int:
+        return self.bytes_used // self._layout.itemsize
+
     @property
     def bytes_used(self) -> int:
         return len(self._rows)

@@ -68,7 +68,7 @@ def verify(
 
     claim = Claim(game, cast(box, exact=False), player, threshold, require == "all")
     proof = Proof(claim)
-    style = "verify: {percentage:.1f}% of the box proved |{bar}| {elapsed}"
+    style = "verify: {percentage:.1f}% of the box proved |{bar}| {elapsed}{postfix}"
     with tqdm(total=1, bar_format=style, delay=PATIENCE, miniters=0, leave=False) as bar:
         witness, obstacle = _search(claim, proof, time.monotonic() + seconds, bar)
 
@@ -106,6 +106,7 @@ def _search(claim: Claim, proof: Proof, deadline: float, bar: tqdm) -> tuple[Arr
         if use_corners and left.any():
             attempt = at_corners(claim, boxes[left], free)
             left = ~proof.take(attempt, deadline)
+        bar.set_postfix_str(f"{len(proof):,} pieces", refresh=False)
         bar.update(min(proof.share, 1) - bar.n)
         if not left.any():
             continue

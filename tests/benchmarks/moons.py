@@ -22,7 +22,9 @@ def contest(seed):
     game = gn.fit(X, y, HIDDEN, seed=seed).game
     seconds = time.perf_counter() - start
     ours = np.mean((game.value(X_new)[:, 0] > 0.5) == y_new)
-    peer = MLPClassifier([HIDDEN], learning_rate_init=0.02, max_iter=2000, random_state=seed)
+    peer = MLPClassifier(
+        [HIDDEN], learning_rate_init=0.02, max_iter=2000, n_iter_no_change=100, random_state=seed
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         theirs = peer.fit(X, y).score(X_new, y_new)
     return 100 * ours, 100 * theirs, seconds
