@@ -15,7 +15,7 @@ from gamenet.plots._ranges import window
 from gamenet.plots._style import COLOUR, DASH, FAINT, TINT
 
 POINTS = 241
-LABEL = {MAX: r"$f^{\pi}$: Max gets at least this", MIN: r"${}^{\sigma}\!f$: Min pays at most this"}
+LABEL = {MAX: r"$f^{\pi}$: Max gets at least this", MIN: r"${}^{\sigma}f$: Min pays at most this"}
 
 
 def guarantees(

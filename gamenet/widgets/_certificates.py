@@ -58,7 +58,7 @@ def certificates(
         "beta": slider("reject up to β", start[1], least, most, step),
     }
     for control in controls.values():
-        control.layout.width = "430px"
+        control.layout.width = "48%"
     names = {}
     for prefix, player in (("pi", MAX), ("sigma", MIN)):
         for k, policy in enumerate(plot.policies[player], start=1):

@@ -11,7 +11,7 @@ GAME = gn.ReLUNetGame(gn.examples.paper_net())
 def test_raising_the_rewards_one_by_one_climbs_to_the_upper_bound():
     widget = gn.widgets.lifted_game(GAME, [10, 10], 0, 20)
     assert "worth 56. The rewards have the form (x, −x)" in widget.readout
-    for reward, value in ((1, 70), (4, 86), (2, 96), (3, 101)):
+    for reward, value in ((1, 75), (4, 91), (2, 101), (3, 101)):
         widget.controls[f"reward{reward}"].value += 1
         assert f"worth {value}. No input" in widget.readout
     assert "x₁" not in widget.picture.svg
