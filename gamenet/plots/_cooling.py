@@ -139,7 +139,7 @@ class Cooling:
                 values.plot(self.xs, _value(solution), **look, markevery=[] if alone else [worst])
                 lanes = self._lanes(solution, MAX)
                 policies.plot(*lanes, color=COLOUR[MAX] if alone else look["color"], lw=2.4)
-                error.plot(tau, errors[k], **look, clip_on=errors[k] < tau / 1e3)
+                error.plot(tau, errors[k], **look, clip_on=errors[k] < error.get_ylim()[0])
             if alone:
                 policies.plot(*self._lanes(solutions[0], MIN), color=COLOUR[MIN], ls=(0, (2, 3)))
 

@@ -59,8 +59,8 @@ class Contest:
             if reveal:
                 left.plot(self.gibbs, MARKER[MAX], color=COLOUR[MAX], ms=14, mec="white", zorder=5)
 
-        alt = f"The policy {_rounded(p)} scores {score:.3f}, against {self.record:.3f} for Gibbs."
-        alt += f" Triangles mark the Gibbs policy, {_rounded(self.gibbs)}." * reveal
+        alt = f"The policy {rounded(p)} scores {score:.3f}, against {self.record:.3f} for Gibbs."
+        alt += f" Triangles mark the Gibbs policy, {rounded(self.gibbs)}." * reveal
         return self.chart.picture(alt, foreground, ax)
 
     def _background(self, left: Axes, right: Axes) -> None:
@@ -111,5 +111,5 @@ def gibbs_curves(Q: ArrayLike, *, ax: Any = None) -> Any:
     return Chart(background, (1, 1), (820, 340)).picture(alt, None, ax)
 
 
-def _rounded(p: Array) -> str:
+def rounded(p: Array) -> str:
     return f"({listed(f'{share:.3f}' for share in p)})"

@@ -6,7 +6,7 @@ import numpy as np
 
 from gamenet.games._arrays import ArrayLike
 from gamenet.games._tables import number
-from gamenet.plots._gibbs import Contest
+from gamenet.plots._gibbs import Contest, rounded
 from gamenet.plots._picture import Picture
 from gamenet.widgets._controls import counter, switch
 from gamenet.widgets._widget import Widget
@@ -27,6 +27,7 @@ def beat_gibbs(Q: ArrayLike, tau: float = 1) -> Widget:
         )
         return contest.picture(p, reveal), (
             f"{note}Expected worth {worth}, bonus {bonus}, score {total}: {gap} short of Gibbs."
+            + f" The Gibbs policy is {rounded(contest.gibbs)}." * reveal
         )
 
     hat = {

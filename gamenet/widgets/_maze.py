@@ -14,10 +14,7 @@ def maze(game: MDP) -> Widget:
     plot = HeatedMaze(game, np.geomspace(COLD, HOT, 41))
 
     def view(tau: float) -> tuple[Picture, str]:
-        visits = plot.visits(tau)
-        return plot.picture(tau), (
-            f"At τ = {tau:.3g} Max takes {visits.sum():.1f} steps on average. "
-            f"Squares with at least 0.05 expected visits: {(visits >= 0.05).sum()}."
-        )
+        steps = plot.visits(tau).sum()
+        return plot.picture(tau), f"At τ = {tau:.3g} Max takes {steps:.1f} steps on average."
 
     return Widget(view, {"tau": log_slider("temperature τ", COLD, COLD, HOT)})

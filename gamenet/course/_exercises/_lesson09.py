@@ -29,7 +29,7 @@ def steep_choice(rng: np.random.Generator) -> dict[str, Any]:
 
 
 def entropy(p: Array) -> float:
-    return -p @ log(p)
+    return float(-p @ log(p))
 
 
 def soft_maximum(Q: Array, tau: float) -> float:

@@ -46,11 +46,11 @@ EXERCISES = [
         expects='"above" or "below"',
         truth=side,
         slips={
-            "Max's bonuses do push the value up. But Min earns one too, and Max pays it.": (
+            "Each hidden neuron does rise. But one of them is followed by a negative weight.": (
                 lambda: "above"
             )
         },
-        praise="Min is torn at x = 6, so her bonus is at its largest, and Max pays it.",
+        praise="The neuron that rises most has the weight −2. In the game, that is Min's gain.",
     ),
     Function(
         name="soft_step",

@@ -1,0 +1,49 @@
+"""Slips as a learner would write them, and the numbers in the prose of 10_softplus_net_game."""
+
+import numpy as np
+import pytest
+
+import gamenet as gn
+
+
+def softplus(z, tau):
+    return tau * np.log(1 + np.exp(z / tau))
+
+
+def by_cases(Q, player, tau):
+    return np.where(player == 1, softplus(Q, tau), -softplus(-Q, tau))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "reply"),
+    [
+        ("above_or_below", "Below", "Right"),
+        ("above_or_below", "above", "negative weight"),
+        ("soft_step", by_cases, "Right"),
+        ("soft_step", lambda Q, player, tau: softplus(Q, tau), "Min maximise"),
+        ("soft_step", lambda Q, player, tau: player * softplus(Q, tau), "but not Q"),
+        ("soft_payoff", -52.2, "Right"),
+        ("soft_payoff", -52.3, "Right"),
+        ("soft_payoff", 7 + 0.53 - 8.53, "7 times"),
+        ("soft_payoff", 7 + 0.53 + 7 * 8.53, "lowers the payoff"),
+        ("error_bound", 8 * 0.69, "Right"),
+        ("error_bound", 4.85, "of its own"),
+    ],
+)
+def test_each_answer_gets_its_own_reply(name, answer, reply):
+    assert reply in gn.check(name, answer).message
+
+
+def test_the_peak_sinks_and_then_rises():
+    def height(tau, x=6):
+        return gn.SoftplusNetGame(gn.examples.tent_net(), tau).value(x)[0]
+
+    assert [height(1), height(2)] == pytest.approx([2.69, 2.2], abs=0.005)
+    assert height(2) < height(5) < height(30)
+    assert height(30, x=0) > height(30) > height(30, x=12)
+
+
+def test_the_task_quotes_the_gibbs_probabilities():
+    policy = gn.SoftplusNetGame(gn.examples.paper_net(), 10).at([10, 10]).policy
+    assert policy[0][0, gn.CONTINUE] == pytest.approx(0.948, abs=0.0005)
+    assert policy[1][3, gn.STOP] == pytest.approx(0.426, abs=0.0005)
