@@ -39,10 +39,12 @@ def counter(label: str, value: int, least: int, most: int) -> Any:
 
 
 def log_slider(label: str, value: float, least: float, most: float) -> Any:
-    """A slider with 40 steps of equal ratio."""
-    low, high = np.log10([least, most]).tolist()
+    """A slider with about 40 steps of equal ratio. One falls on `value`, or it would jump."""
+    low, start, high = np.log10([least, value, most]).tolist()
+    before = round(40 * (start - low) / (high - low))
+    step = (start - low) / before if before else (high - low) / 40
     return ui.FloatLogSlider(
-        value, min=low, max=high, step=(high - low) / 40, readout_format=".3g", **_look(label)
+        value, min=low, max=high, step=step, readout_format=".3g", **_look(label)
     )
 
 
