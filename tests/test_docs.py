@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import mistune
 import pytest
-from markdown_it import MarkdownIt
 
 import gamenet as gn
 
@@ -18,22 +18,30 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PAPER = ROOT / "docs" / "paper.md"
 
 
-def tokens(page):
-    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+def walk(nodes):
+    for node in nodes:
+        yield node
+        yield from walk(node.get("children", ()))
 
 
-def inline(page):
-    return [child for token in tokens(page) for child in token.children or ()]
+def elements(page, *kinds):
+    """The page's Markdown elements of those kinds, in order."""
+    parse = mistune.create_markdown(renderer=None, plugins=["table"])
+    return [node for node in walk(parse(page.read_text(encoding="utf-8"))) if node["type"] in kinds]
+
+
+def words(element):
+    return "".join(node.get("raw", "") for node in walk([element]))
 
 
 def sections(page):
     """Each `## ` heading that has ```pycon blocks under it, with those blocks."""
-    found, heading, parsed = {}, "(top)", tokens(page)
-    for i, token in enumerate(parsed):
-        if token.type == "heading_open" and token.tag == "h2":
-            heading = parsed[i + 1].content
-        elif token.type == "fence" and token.info.strip() == "pycon":
-            found.setdefault(heading, []).append(token)
+    found, heading = {}, "(top)"
+    for element in elements(page, "heading", "block_code"):
+        if element.get("attrs") == {"level": 2}:
+            heading = words(element)
+        elif element.get("attrs") == {"info": "pycon"}:
+            found.setdefault(heading, []).append(words(element))
     return found
 
 
@@ -58,7 +66,8 @@ class Reader:
 
     def _run(self, block):
         name, report = self.page.name, []
-        test = doctest.DocTestParser().get_doctest(block.content, {}, name, name, block.map[0] + 1)
+        line = self.page.read_text(encoding="utf-8").partition(block)[0].count("\n")
+        test = doctest.DocTestParser().get_doctest(block, {}, name, name, line)
         test.globs = self.namespace
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         runner = doctest.DocTestRunner(verbose=False, optionflags=flags)
@@ -94,8 +103,7 @@ def test_a_wrong_example_fails_in_its_own_section(tmp_path):
 
 def anchors(page):
     """The names that GitHub gives to a page's headings."""
-    parsed = tokens(page)
-    titles = [parsed[i + 1].content for i, t in enumerate(parsed) if t.type == "heading_open"]
+    titles = map(words, elements(page, "heading"))
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
@@ -108,21 +116,21 @@ def resolves(page, link):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_relative_links_resolve(page):
-    links = [token.attrs.get("href") or token.attrs.get("src") for token in inline(page)]
-    html = [t.content for t in tokens(page) + inline(page) if t.type.startswith("html")]
-    links += re.findall(r'(?:href|src)="([^"]+)"', "".join(html))
-    relative = [link for link in map(urlsplit, filter(None, links)) if not link.scheme]
+    links = [element["attrs"]["url"] for element in elements(page, "link", "image")]
+    html = "".join(map(words, elements(page, "inline_html", "block_html")))
+    links += re.findall(r'(?:href|src)="([^"]+)"', html)
+    relative = [link for link in map(urlsplit, links) if not link.scheme]
     assert [link.geturl() for link in relative if not resolves(page, link)] == []
 
 
 def test_the_functions_in_the_papers_table_exist():
-    code = " ".join(token.content for token in inline(PAPER) if token.type == "code_inline")
+    code = " ".join(map(words, elements(PAPER, "codespan")))
     names = re.findall(r"\bgn\.([\w.]*\w)", code)
     assert names and all(map(callable, operator.attrgetter(*names)(gn)))
 
 
 def test_the_tests_in_the_papers_table_exist():
-    code = [token.content for token in inline(PAPER) if token.type == "code_inline"]
+    code = map(words, elements(PAPER, "codespan"))
     named = [text.partition("::") for text in code if re.match(r"\w+/test_\w+\.py", text)]
     assert named
     for path, _, name in named:

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -68,14 +67,20 @@ def matrix_game():
 
 
 def importing():
-    """Whole processes, by the wall clock. The first round writes the bytecode."""
+    """Whole processes, start-up included. The first round writes the bytecode."""
+    from resource import RUSAGE_CHILDREN, getrusage
+
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
     def job(module):
         command = [sys.executable, "-c", f"import {module}"]
         return lambda: subprocess.run(command, env=environment, check=True)
 
-    return best_times(job("gamenet"), job("numpy"), rounds=20, clock=time.perf_counter)
+    def clock():
+        usage = getrusage(RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    return best_times(job("gamenet"), job("numpy"), rounds=20, clock=clock)
 
 
 def report() -> str:
