@@ -22,7 +22,7 @@ TOP, BOTTOM = 54, 330  # the rows of the inputs and of the outputs
 LEGEND = 368
 BARS = 394, 474
 TABLE = {"play": 490, "probability": 511, "× payoff": 528, "= term": 547}
-RADIUS = 11
+RADIUS, SMALL_RADIUS = 11, 8.5  # of the neurons that plays visit, and of the others
 NO_PEN = Pen(PAPER, 0)
 
 
@@ -92,9 +92,9 @@ class PathGrid(Routes):
     def _edges(self, sheet: Drawing, picked: int | None) -> None:
         bold = self.played if picked is None else self.routes[picked].edges
         for edge in self.unplayed:
-            sheet.line(self._ends(edge), Pen(FAINT, 0.8, self.weight(edge) < 0))
+            sheet.line(self._ends(edge), Pen(FAINT, 0.8, bool(self.weight(edge) < 0)))
         for edge in sorted(self.played, key=bold.__contains__):
-            pen = Pen(BLUE if edge in bold else SKY, 2.4, self.weight(edge) < 0)
+            pen = Pen(BLUE if edge in bold else SKY, 2.4, bool(self.weight(edge) < 0))
             sheet.arrow(self._ends(edge), pen, RADIUS + 2)
         for edge, at in self.weight_places.items():
             text = "+" * int(self.weight(edge) > 0) + short(self.weight(edge))
@@ -122,10 +122,10 @@ class PathGrid(Routes):
                 sheet.text((at[0], TOP - 22), f"x{subscript(i + 1)}", 14, INK if seen else GREY)
             else:
                 text = str(int(goes_on))
-                sheet.circle(at, RADIUS, pen, fill)
+                sheet.circle(at, RADIUS if seen else SMALL_RADIUS, pen, fill)
                 if seen and goes_on:
                     self._bias_and_gamma(sheet, (t, i))
-            sheet.text(at, text, 13, INK if seen else GREY, bold=seen)
+            sheet.text(at, text, 13 if seen else 12, INK if seen else GREY, bold=seen)
 
     def _bias_and_gamma(self, sheet: Drawing, neuron: Neuron) -> None:
         (t, i), (x, y) = neuron, self.places[neuron]

@@ -21,6 +21,8 @@ from gamenet.plots._style import FAINT, GREY, INK, PAPER
 MOST_CELLS = 400
 MOST_LABELLED = 10
 THIN = 0.06  # of the box: a cell narrower than this has its label outside
+ASIDE = 0.15  # how far outside
+SLIDES = 0, -0.2, 0.2  # how far along a thin cell its label may stand
 NEAR = 1e-9
 
 
@@ -151,14 +153,15 @@ def _label(ax: Axes, names: dict[Cell, str], lower: Array, upper: Array) -> None
         shape, centre = shapes[cell], centres[cell]
         longest = max(np.roll(shape, -1, axis=0) - shape, key=lambda side: side @ side)
         thin = polygons.area(shape) < THIN * np.linalg.norm(longest)
-        aside = 0.15 * thin * np.array([-longest[1], longest[0]]) / np.linalg.norm(longest)
+        aside = ASIDE * thin * np.array([-longest[1], longest[0]]) / np.linalg.norm(longest)
         margin = np.array([min(0.5, 0.02 + 0.011 * len(text)), 0.04])
-        places = np.clip([centre + aside, centre - aside], margin, 1 - margin)
+        shifts = [side * aside + slide * thin * longest for side in (1, -1) for slide in SLIDES]
+        places = np.clip(centre + shifts, margin, 1 - margin)
         room = np.linalg.norm(places[:, None] - list(centres.values()), axis=2).min(axis=1)
         ax.annotate(
             text,
             (centre[0], centre[1]),
-            places[room.argmax()],
+            places[room.clip(max=ASIDE - 0.01).argmax()],
             "axes fraction",
             arrowprops={"arrowstyle": "->", "color": INK, "shrinkB": 0} if thin else None,
             ha="center",

@@ -108,7 +108,7 @@ EXERCISES = [
         praise="That line is one step of backpropagation.",
     ),
     Numbers(
-        name="bias_slopes",
+        name="hidden_bias_slopes",
         expects="the output's slope in each of the two hidden biases",
         truth=bias_slopes,
         slips={

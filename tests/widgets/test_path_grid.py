@@ -1,0 +1,26 @@
+import gamenet as gn
+
+GAME = gn.ReLUNetGame(gn.examples.paper_net().exact())
+
+
+def test_the_readout_works_out_each_play_and_the_last_sum_is_the_output():
+    widget = gn.widgets.path_grid(GAME, [15, 10])
+    widget.controls["play"].value = 2
+    assert "(1,1,+) → (2,1,+) → (3,2,−). Probability: 2/7 · 8/15 = 16/105." in widget.readout
+    assert "1·7 + 7·42 − 105·10 = −749." in widget.readout
+    widget.controls["play"].value = widget.controls["play"].max
+    assert "(2,2,−), stop. Probability: 5/7." in widget.readout
+    assert widget.readout.endswith("Term: 5. Running sum: 141.")
+
+
+def test_a_play_that_stops_at_once_is_certain_and_pays_nothing():
+    readout = gn.widgets.path_grid(GAME, [0, 0]).readout
+    assert "(1,1,+), stop. Probability: 1. Payoff, as stake·reward: 0." in readout
+
+
+def test_changing_the_input_afterwards_leaves_the_widget_alone():
+    x = [10, 10]
+    widget = gn.widgets.path_grid(GAME, x)
+    x[0] = 0
+    widget.controls["play"].value = 4
+    assert widget.readout.endswith("Running sum: 56.")
