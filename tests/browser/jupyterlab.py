@@ -112,17 +112,41 @@ def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
 
 
 @contextmanager
-def open_notebook(browser, server, name, *, size=(1280, 900)):
-    """A notebook alone in a new window, with an idle kernel that is shut down afterwards."""
-    page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-    page.set_default_timeout(PATIENCE * 1000)
+def open_window(browser, server, *, size=(1280, 900)):
+    """A page that shows JupyterLab, with no notebook open."""
+    with browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(f"{server.url}lab?reset&token={server.token}")
+        page.wait_for_function("window.jupyterapp !== undefined")
+        page.evaluate("() => window.jupyterapp.restored.then(() => null)")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        yield page
+
+
+@contextmanager
+def open_tab(page, name):
+    """A notebook with an idle kernel. Afterwards it is closed, unsaved, and its kernel stopped."""
+    page.evaluate(
+        "async path => { await window.jupyterapp.commands.execute('docmanager:open', {path}) }",
+        name,
+    )
     try:
-        page.goto(f"{server.url}lab/tree/{name}?reset&token={server.token}")
         yield Notebook(page, name)
     finally:
-        page.close()
-        for session in server.api("sessions"):
-            server.api(f"sessions/{session['id']}", method="DELETE")
+        page.evaluate(
+            f"""async () => {{
+                const panel = {PANEL};
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }}"""
+        )
+
+
+@contextmanager
+def open_notebook(browser, server, name, *, size=(1280, 900)):
+    """A notebook in a window of its own."""
+    with open_window(browser, server, size=size) as page, open_tab(page, name) as notebook:
+        yield notebook
 
 
 class Notebook:
@@ -131,11 +155,10 @@ class Notebook:
     def __init__(self, page, name):
         self.page = page
         page.wait_for_function(
-            f"name => window.jupyterapp && {PANEL}?.context?.path === name"
+            f"name => {PANEL}?.context?.path === name"
             f" && {PANEL}.context.isReady && {PANEL}.sessionContext.session?.kernel",
             arg=name,
         )
-        page.evaluate("() => window.jupyterapp.restored.then(() => null)")
         self.settle()
         # A widget's callback that fails leaves no trace in any cell, so listen to the kernel.
         page.evaluate(

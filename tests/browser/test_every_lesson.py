@@ -1,15 +1,18 @@
 import re
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gamenet.course._refresh import METADATA
 from tests.browser.controls import pictures_load, redraws, widget_cells
-from tests.browser.jupyterlab import open_notebook, wait_until
+from tests.browser.jupyterlab import open_tab, open_window, wait_until
 from tests.lessons.shipped import each_lesson, shown
 
-# MathJax marks a syntax error with merror, and an unknown command in red.
-BAD_MATHS = """cell => {
+# MathJax marks a syntax error with merror, and an unknown command in red. Null: not typeset yet.
+BAD_MATHS = """index => {
+    const cell = window.jupyterapp.shell.currentWidget.content.widgets[index].node;
+    if (!cell.querySelector("mjx-container")) return null;
     const bad = [...cell.querySelectorAll("mjx-merror, mjx-mtext[style*=red]")];
     const copy = cell.querySelector(".jp-RenderedMarkdown")?.cloneNode(true);
     copy?.querySelectorAll("code, mjx-container").forEach(node => node.remove());
@@ -29,15 +32,21 @@ def maths_errors(notebook):
     errors = []
     for index, cell in enumerate(notebook.cells()):
         if has_maths(cell):
-            element = notebook.cell(index)
-            element.locator("mjx-container").first.wait_for(state="attached")
-            errors += [f"cell {index + 1}: {error}" for error in element.evaluate(BAD_MATHS)]
+            if notebook.page.evaluate(BAD_MATHS, index) is None:
+                notebook.cell(index).locator("mjx-container").first.wait_for(state="attached")
+            errors += [f"cell {index + 1}: {e}" for e in notebook.page.evaluate(BAD_MATHS, index)]
     return errors
 
 
+@pytest.fixture(scope="module")
+def window(browser, lab):
+    with open_window(browser, lab) as page:
+        yield page
+
+
 @each_lesson
-def test_it_shows_its_maths_runs_and_answers_the_keyboard(browser, lab, path):
-    with open_notebook(browser, lab, path.name) as notebook:
+def test_it_shows_its_maths_runs_and_answers_the_keyboard(window, path):
+    with open_tab(window, path.name) as notebook:
         assert maths_errors(notebook) == []
         notebook.run_all()
         assert notebook.errors() == []
@@ -49,7 +58,7 @@ def test_it_shows_its_maths_runs_and_answers_the_keyboard(browser, lab, path):
         assert notebook.errors() == []
 
 
-def test_these_checks_notice_bad_maths_and_a_callback_that_raises(browser, lab):
+def test_these_checks_notice_bad_maths_and_a_callback_that_raises(window, lab):
     widget = """import ipywidgets as w
 slider, picture = w.IntSlider(), w.HTML('<img src="data:," alt="0">')
 def draw(change):
@@ -60,7 +69,7 @@ w.VBox([slider, picture]).add_class("gamenet-widget")"""
     cells = [new_markdown_cell(text) for text in (r"$x^2$", r"$x^2^3$", r"$\nosuch$", "$x$ $y")]
     broken = new_notebook(cells=[*cells, new_code_cell(widget)], metadata=METADATA)
     nbformat.write(broken, lab.directory / "broken.ipynb")
-    with open_notebook(browser, lab, "broken.ipynb") as notebook:
+    with open_tab(window, "broken.ipynb") as notebook:
         assert [error[:6] for error in maths_errors(notebook)] == ["cell 2", "cell 3", "cell 4"]
         notebook.run_all()
         assert notebook.errors() == []
