@@ -115,8 +115,9 @@ class Stage(Frozen):
 
     def _flatten(self, exact: bool) -> tuple[Array, Array]:
         P, r, gamma = (cast(array, exact) for array in (self.P, self.r, self.gamma))
-        gamma_P = gamma[:, None] * P.reshape(len(P), -1)
-        return r.ravel(), gamma_P.reshape(r.size, -1)
+        gamma, P = np.repeat(gamma, r.size // len(P)), P.reshape(r.size, -1)
+        # A tall matrix, with a row for every action, multiplies faster if stored by columns.
+        return r.ravel(), np.multiply(gamma[:, None], P, order="F" if r.ndim > 1 else "C")
 
     def _q(self, V: Array) -> Array:
         """Q = r + γ·P·V: the worth of each move, if the next states are worth V."""

@@ -25,13 +25,13 @@ def value(net, count):
     game = (gn.SoftplusNetGame if net.tau else gn.ReLUNetGame)(net)
     x = np.random.default_rng(1).normal(size=(count, net.sizes[0]))
     assert_allclose(game.value(x), forward(net, x), atol=1e-9)
-    return best_times(lambda: game.value(x), lambda: forward(net, x), rounds=30)
+    return best_times(lambda: game.value(x), lambda: forward(net, x), rounds=60)
 
 
 def bounds(net, count):
     game, x = gn.ReLUNetGame(net), np.random.default_rng(1).normal(size=(count, net.sizes[0]))
     lower, upper = x - 0.01, x + 0.01
-    return best_times(lambda: gn.bounds(game, lower, upper), lambda: forward(net, x), rounds=30)
+    return best_times(lambda: gn.bounds(game, lower, upper), lambda: forward(net, x), rounds=60)
 
 
 def mdp():
