@@ -53,7 +53,7 @@ class Fitting:
         self.X, self.y = _points(X, y)
         margin = 0.08 * np.where(np.ptp(self.X, axis=0) > 0, np.ptp(self.X, axis=0), 1)
         self.box = np.array([self.X.min(axis=0) - margin, self.X.max(axis=0) + margin])
-        self.grid = np.stack(np.meshgrid(*np.linspace(*self.box, GRID).T), axis=-1)
+        self.grid = np.stack(np.meshgrid(*np.linspace(self.box[0], self.box[1], GRID).T), axis=-1)
         self.losses = np.maximum(fit.losses, 1e-12)  # a log axis has no 0
         self.game_at = lru_cache(maxsize=1)(fit.history.__getitem__)
         self.chart = Chart(self._background, (3.5, 1.35, 1.8, 1.9), (900, 400))
@@ -63,7 +63,7 @@ class Fitting:
         says_one = self.game_at(step).value(self.X)[:, 0] > THRESHOLD
         band = min(20 * (says_one == self.y).sum() // len(self.y), 19)
         when = "the last step" if step == self.last else f"step {step}"
-        return f"At {when}, {5 * band} to {5 * band + 5} % of the points are on the right side."
+        return f"At {when}, {5 * band} to {5 * band + 5} % of the points are classed correctly."
 
     def picture(self, step: int, neuron: int | None, ax: Any = None) -> Any:
         step = whole("step", step, 0, self.last)

@@ -43,7 +43,8 @@ class PatchMap:
 
     def finding(self, row: int, column: int) -> str:
         patch = self.patches[row, column]
-        bound = f"Proposition 6 puts the lead at {patch.bound:.1f} or more".replace("-", "−")
+        floor = np.floor(10 * patch.bound) / 10
+        bound = f"Proposition 6 puts the lead at {floor:g} or more".replace("-", "−")
         policies = (
             "One policy proves" if patch.policies == 1 else f"{patch.policies} policies prove"
         )
@@ -98,7 +99,7 @@ def _square(sheet: Drawing, at: Point, size: float, outcome: int) -> None:
     sheet.box(at, size, size, Pen(PAPER, 1), fill)
     if outcome == BY_BOUNDS:
         sheet.circle(at, round(0.13 * size, 1), Pen(ink, 0), ink)
-    strokes = {
+    strokes: dict[int, list[list[Point]]] = {
         BY_POLICIES: [[(-1, 0), (-0.3, 0.8), (1, -0.8)]],
         FOOLED: [[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]],
     }
