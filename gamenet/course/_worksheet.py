@@ -87,7 +87,7 @@ def _graph(solution: Solution, answers: bool) -> Picture:
     """The states in rows. The answer adds the moves that can follow the first state."""
     game, sheet = solution.game, Drawing(WIDTH, 2 * (ROW + RADIUS) + 6)
     counts = [1, *(len(values) for values in solution.values[1:])]
-    places = [
+    places: list[list[Point]] = [
         [(WIDTH * (s + 0.5) / count, RADIUS + 3 + ROW * t) for s in range(count)]
         for t, count in enumerate(counts)
     ]

@@ -158,7 +158,7 @@ def merged(setups: Iterable[str]) -> str:
     standard: set[str] = set()
     others: set[str] = set()
     ours: set[str] = set()
-    rest = {}
+    rest: dict[str, None] = {}
     for statement in (statement for setup in setups for statement in ast.parse(setup).body):
         match statement:
             case ast.Import(names=[ast.alias(name=name), *_]) | ast.ImportFrom(module=str(name)):
