@@ -57,7 +57,8 @@ and its files go with it.
 1. Choose **File ▸ Save Notebook**, and then **File ▸ Download**.
 2. When you return, run any cell. If it answers, carry on.
 3. If it does not, launch Binder again. Press the upload arrow above the list of files, pick the \
-copy that you downloaded, open it, and choose **Run ▸ Run All Cells**.
+copy that you downloaded (it may replace the blank one), open it, and choose \
+**Run ▸ Run All Cells**.
 
 On your own computer, saving is enough."""
 
@@ -104,7 +105,7 @@ PROGRAMME = [
         "Smooth nets",
         25,
         "So far every neuron has had a sharp corner, and every choice has been all or nothing. "
-        "One more rule softens both.",
+        "One more rule softens both. We try it on the net that you built in Part 2.",
         "10",
     ),
     Part(
