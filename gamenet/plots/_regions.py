@@ -22,7 +22,7 @@ MOST_CELLS = 400
 MOST_LABELLED = 10
 THIN = 0.06  # of the box: a cell narrower than this has its label outside
 ASIDE = 0.15  # how far outside
-SLIDES = 0, -0.2, 0.2  # how far along a thin cell its label may stand
+SLIDES = 0, -0.2, 0.2  # how far along a thin cell a short label may stand
 NEAR = 1e-9
 
 
@@ -155,13 +155,14 @@ def _label(ax: Axes, names: dict[Cell, str], lower: Array, upper: Array) -> None
         thin = polygons.area(shape) < THIN * np.linalg.norm(longest)
         aside = ASIDE * thin * np.array([-longest[1], longest[0]]) / np.linalg.norm(longest)
         margin = np.array([min(0.5, 0.02 + 0.011 * len(text)), 0.04])
-        shifts = [side * aside + slide * thin * longest for side in (1, -1) for slide in SLIDES]
+        slides = SLIDES if len(text) <= MOST_LABELLED else [0]
+        shifts = [side * aside + slide * thin * longest for side in (1, -1) for slide in slides]
         places = np.clip(centre + shifts, margin, 1 - margin)
         room = np.linalg.norm(places[:, None] - list(centres.values()), axis=2).min(axis=1)
         ax.annotate(
             text,
             (centre[0], centre[1]),
-            places[room.clip(max=ASIDE - 0.01).argmax()],
+            places[room.argmax()],
             "axes fraction",
             arrowprops={"arrowstyle": "->", "color": INK, "shrinkB": 0} if thin else None,
             ha="center",
