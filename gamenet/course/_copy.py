@@ -35,7 +35,7 @@ def copy_lessons(directory: Path) -> None:
         lesson, target = read(path), directory / path.name
         shipped = edition(lesson)
         lesson.metadata.setdefault("gamenet", {})["copied_from"] = shipped
-        if _create(target, as_bytes(lesson)):
+        if create_new(target, as_bytes(lesson)):
             continue
         kept += 1
         origin = _origin(target, shipped)
@@ -53,7 +53,7 @@ def copy_lessons(directory: Path) -> None:
         print("To get the current lesson, rename your file and run this command again.")
 
 
-def _create(path: Path, content: bytes) -> bool:
+def create_new(path: Path, content: bytes) -> bool:
     """Write a new file, whole or not at all. False if the name is taken."""
     try:
         file = path.open("xb")

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from gamenet.course._class_copies import solved_copy, student_copy
-from gamenet.course._copy import _create
+from gamenet.course._copy import create_new
 from gamenet.course._decks import lesson_deck
 from gamenet.course._lecture import lecture_deck
 from gamenet.course._lessons import as_bytes, lesson_paths, lessons_directory, read
@@ -88,4 +88,4 @@ def _write(path: Path, make: Maker) -> bool:
     if os.path.lexists(path):
         return False
     made = make()
-    return _create(path, made.encode() if isinstance(made, str) else as_bytes(made))
+    return create_new(path, made.encode() if isinstance(made, str) else as_bytes(made))

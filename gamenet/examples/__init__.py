@@ -1,16 +1,25 @@
-"""examples"""
+"""The paper's net, and the games and nets that the lessons use."""
 
-import importlib
-import pkgutil
-from typing import Any
+from gamenet.examples._chest import (
+    chest_duel,
+    chest_mdp,
+    chest_stopping,
+    hide_and_seek,
+    lodging,
+    tent_net,
+)
+from gamenet.examples._grid import grid_net
+from gamenet.examples._maze import maze
+from gamenet.examples._paper import paper_net
 
-
-def __getattr__(name: str) -> Any:
-    if not name.startswith("_"):
-        for found in pkgutil.iter_modules(__path__):
-            path = f"{__path__[0]}/{found.name}.py"
-            with open(path) as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}" in text:
-                return getattr(importlib.import_module(f"{__name__}.{found.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "chest_duel",
+    "chest_mdp",
+    "chest_stopping",
+    "grid_net",
+    "hide_and_seek",
+    "lodging",
+    "maze",
+    "paper_net",
+    "tent_net",
+]

@@ -98,10 +98,5 @@ def certificate(
     >>> proof.contains([[10, 10], [20, 0], [0, 0]])
     array([ True,  True, False])
     """
-    outputs = checks.relu_game(game, "certificate").net.sizes[-1]
-    if outputs != 1:
-        raise ValueError(
-            f"certificate needs a net of one output, but this one has {outputs}. "
-            "net.then(W) picks one, or takes the difference of two."
-        )
+    checks.one_output(checks.relu_game(game, "certificate"), "certificate")
     return Certificate(game, policy, *checks.threshold(at_least, at_most))

@@ -127,6 +127,15 @@ def two_inputs(game: NetGame, caller: str) -> None:
         )
 
 
+def one_output(game: NetGame, caller: str) -> None:
+    """The net gives a single number."""
+    if game.net.sizes[-1] != 1:
+        raise ValueError(
+            f"{caller} needs a net of one output, but this one has {game.net.sizes[-1]}. "
+            "net.then(W) picks one, or takes the difference of two."
+        )
+
+
 def threshold(at_least: ArrayLike, at_most: ArrayLike) -> tuple[int, Array]:
     """The player who has to prove a claim, and the claim's threshold."""
     if (at_least is None) == (at_most is None):

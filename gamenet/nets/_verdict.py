@@ -88,4 +88,4 @@ class Verdict:
 
 def point(x: Array) -> str:
     """A vector as a person would write it."""
-    return f"({listed(map(number, x))})"
+    return number(x[0]) if len(x) == 1 else f"({listed(map(number, x))})"

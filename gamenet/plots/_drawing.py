@@ -36,7 +36,7 @@ class Outline(NamedTuple):
 
     def svg(self) -> str:
         paint = f'fill="{self.fill}" stroke="{self.pen.colour}" stroke-width="{self.pen.width:.3g}"'
-        paint += ' stroke-dasharray="6 4" stroke-linecap="butt"' * self.pen.dashed
+        paint += ' stroke-dasharray="6 4" stroke-linecap="butt"' * bool(self.pen.dashed)
         if self.radius:
             x, y = self.points[0]
             return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{self.radius:g}" {paint}/>'
@@ -155,7 +155,7 @@ class Drawing:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}" '
             f'viewBox="0 0 {self.width} {self.height}" stroke-linejoin="round" '
             'stroke-linecap="round" font-family="Helvetica, Arial, sans-serif">'
-            f'<title>{escape(printable(alt))}</title>'
+            f"<title>{escape(printable(alt))}</title>"
             f'<rect width="100%" height="100%" fill="{PAPER}"/>'
             f"{''.join(shape.svg() for shape in self.shapes)}</svg>"
         )

@@ -35,7 +35,7 @@ def signed(value: Any) -> str:
 
 
 def player_pen(player: int, width: float = 2) -> Pen:
-    return Pen(COLOUR[player], width, dashed=bool(player == MIN))
+    return Pen(COLOUR[player], width, dashed=player == MIN)
 
 
 class GameGraph:

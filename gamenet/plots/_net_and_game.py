@@ -51,7 +51,7 @@ class NetAndGame:
             ]
             for w, _, a, b in links:
                 if w:
-                    sheet.arrow([a, b], Pen(GREY, 1.4, dashed=bool(w < 0)), RADIUS + 2)
+                    sheet.arrow([a, b], Pen(GREY, 1.4, dashed=w < 0), RADIUS + 2)
             for w, j, a, b in links:
                 if w:
                     sheet.tag(between(a, b, 0.3 + 0.08 * (j % 2) * (len(sources) > 2)), signed(w))

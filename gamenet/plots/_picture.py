@@ -24,6 +24,9 @@ class Picture:
         svg: The picture as SVG text.
     """
 
+    alt: str
+    svg: str
+
     def __init__(self, svg: str, alt: str, figure: Callable[[], Figure]) -> None:
         self.svg, self.alt, self._figure = svg, alt, figure
 

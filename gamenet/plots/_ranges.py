@@ -36,15 +36,10 @@ def plane(game: NetGame, lower: ArrayLike, upper: ArrayLike, caller: str) -> tup
 
 def window(game: NetGame, lower: ArrayLike, upper: ArrayLike, caller: str) -> tuple[Array, Array]:
     """A box with some width in every input of a net of one output, in floats."""
-    inputs, *_, outputs = game.net.sizes
-    if outputs != 1:
-        raise ValueError(
-            f"{caller} needs a net of one output, but this one has {outputs}. "
-            "net.then(W) picks one, or takes the difference of two."
-        )
-    lower, upper = np.array(checks.one_box(lower, upper, inputs), float)
+    checks.one_output(game, caller)
+    lower, upper = np.array(checks.one_box(lower, upper, game.net.sizes[0]), float)
     if (lower == upper).any():
-        raise ValueError(f"{caller} needs lower below upper in every input, to have room to draw.")
+        raise ValueError(f"{caller} needs lower below upper, to have an area to draw.")
     return lower, upper
 
 

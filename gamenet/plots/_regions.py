@@ -10,12 +10,12 @@ from matplotlib.colors import to_rgb
 
 from gamenet.games._arrays import Array, ArrayLike, cast
 from gamenet.games._tables import count
-from gamenet.nets import _checks as checks
 from gamenet.nets import _polygons as polygons
 from gamenet.nets._formula import affine
 from gamenet.nets._net_games import NetGame
 from gamenet.nets._regions import Cell, bits, regions
 from gamenet.plots._chart import Chart
+from gamenet.plots._ranges import plane
 from gamenet.plots._style import FAINT, GREY, INK, PAPER
 
 MOST_CELLS = 400
@@ -59,37 +59,21 @@ def drawable_cells(
     game: NetGame, lower: ArrayLike, upper: ArrayLike, caller: str
 ) -> tuple[list[Cell], Array, Array]:
     """The cells of a box, and its corners in floats, if a picture can hold them."""
-    checks.two_inputs(checks.relu_game(game, caller), caller)
-    if (outputs := game.net.sizes[-1]) != 1:
-        raise ValueError(
-            f"{caller} needs a net of one output, but this one has {outputs}. "
-            "net.then(W) picks or combines outputs."
-        )
-    lower, upper = checks.one_box(lower, upper, 2)
-    if (lower == upper).any():
-        raise ValueError(f"{caller} needs a box with an area: upper must be above lower.")
+    box = plane(game, lower, upper, caller)
     cells = regions(game, lower, upper)
     if len(cells) > MOST_CELLS:
         raise ValueError(
             f"This box has {len(cells):,} cells, but {caller} draws at most {MOST_CELLS}. "
             "Try a smaller box."
         )
-    return cells, cast(lower, exact=False), cast(upper, exact=False)
+    return cells, *box
 
 
-def draw_cells(
-    ax: Axes,
-    cells: Sequence[Cell],
-    lower: Array,
-    upper: Array,
-    *,
-    shade: bool = True,
-    label: bool = True,
-) -> None:
+def draw_cells(ax: Axes, cells: Sequence[Cell], lower: Array, upper: Array) -> None:
     """Set up the plane of the box and outline its cells. A few are labelled with their policy."""
     _plane(ax, lower, upper)
-    _fill(ax, cells, shade=shade)
-    if label and len(cells) <= MOST_LABELLED and len(bits(cells[0].policy)) <= MOST_LABELLED:
+    _fill(ax, cells)
+    if len(cells) <= MOST_LABELLED and len(bits(cells[0].policy)) <= MOST_LABELLED:
         _label(ax, {cell: bits(cell.policy) for cell in cells}, lower, upper)
 
 
@@ -111,13 +95,13 @@ def _plane(ax: Axes, lower: Array, upper: Array) -> None:
     ax.spines[:].set_visible(True)
 
 
-def _fill(ax: Axes, cells: Sequence[Cell], *, shade: bool = True, outline: bool = True) -> None:
+def _fill(ax: Axes, cells: Sequence[Cell], *, outline: bool = True) -> None:
     steepness = np.array([np.linalg.norm(cast(cell.slope, exact=False)) for cell in cells])
     share = 0.8 * steepness[:, None] / (steepness.max() or 1)
     greys = (1 - share) * to_rgb(PAPER) + share * to_rgb(FAINT)
     shapes = PolyCollection(
         [corners(cell) for cell in cells],
-        facecolors=greys if shade else "none",
+        facecolors=greys,
         edgecolors=GREY if outline else "face",
         linewidths=1.1 if outline else 0.5,
     )

@@ -1,16 +1,41 @@
-"""widgets"""
+"""The course's pictures with controls. Each function returns a `Widget`."""
 
-import importlib
-import pkgutil
-from typing import Any
+from gamenet.widgets._backward import backward_steps, horizon
+from gamenet.widgets._box_bounds import box_bounds, lifted_game
+from gamenet.widgets._certificates import certificates, guarantees
+from gamenet.widgets._choose_policy import choose_policy
+from gamenet.widgets._cooling import cooling
+from gamenet.widgets._fitting import fitting
+from gamenet.widgets._gibbs import beat_gibbs
+from gamenet.widgets._maze import maze
+from gamenet.widgets._mixing import mixing
+from gamenet.widgets._net_and_game import net_and_game
+from gamenet.widgets._path_grid import path_grid
+from gamenet.widgets._pixels import patch_map, pixel_occupancy
+from gamenet.widgets._play import play
+from gamenet.widgets._policy_map import policy_map
+from gamenet.widgets._value_curves import value_curves
+from gamenet.widgets._widget import Widget
 
-
-def __getattr__(name: str) -> Any:
-    if not name.startswith("_"):
-        for found in pkgutil.iter_modules(__path__):
-            path = f"{__path__[0]}/{found.name}.py"
-            with open(path) as file:  # noqa: PTH123
-                text = file.read()
-            if f"\ndef {name}(" in text or f"\nclass {name}" in text:
-                return getattr(importlib.import_module(f"{__name__}.{found.name}"), name)
-    raise AttributeError(name)
+__all__ = [
+    "Widget",
+    "backward_steps",
+    "beat_gibbs",
+    "box_bounds",
+    "certificates",
+    "choose_policy",
+    "cooling",
+    "fitting",
+    "guarantees",
+    "horizon",
+    "lifted_game",
+    "maze",
+    "mixing",
+    "net_and_game",
+    "patch_map",
+    "path_grid",
+    "pixel_occupancy",
+    "play",
+    "policy_map",
+    "value_curves",
+]

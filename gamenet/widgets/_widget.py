@@ -25,6 +25,7 @@ class Widget:
         readout: The text under it.
     """
 
+    controls: dict[str, Any]
     picture: Picture
     readout: str
     _by_cell: ClassVar[dict[str, tuple[str, list["Widget"]]]] = {}

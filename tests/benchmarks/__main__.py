@@ -4,7 +4,7 @@ import argparse
 import importlib
 import os
 
-PARTS = ["library", "scaling", "widgets", "lessons", "acasxu", "moons"]
+PARTS = ["library", "scaling", "widgets", "lessons", "acasxu", "moons", "classroom"]
 
 
 def main():

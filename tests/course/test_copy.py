@@ -104,5 +104,5 @@ def test_copying_onto_the_originals_changes_nothing(shipped, capsys):
 
 def test_a_failed_write_leaves_no_stump_to_be_kept_for_ever(tmp_path):
     with pytest.raises(TypeError):
-        _copy._create(tmp_path / "lesson.ipynb", "not bytes")
+        _copy.create_new(tmp_path / "lesson.ipynb", "not bytes")
     assert contents(tmp_path) == {}

@@ -41,9 +41,7 @@ def not_the_tent(prices: Array) -> str | None:
         return hall(HALL, rooms, ends=np.outer(xs, [1, -1]))
 
     if not np.allclose(value(3, 3.5), [0, 0.5]):
-        return (
-            "Your tent does not leave 0 at x = 3. The attic must first repay the roll."
-        )
+        return "Your tent does not leave 0 at x = 3. The attic must first repay the roll."
     if not np.allclose(np.diff(value(7.5, 8, 8.5)), [0.5, -0.5]):
         return "Your tent does not peak at x = 8. It turns down when Min starts to buy the chest."
     return None

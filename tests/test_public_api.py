@@ -1,0 +1,98 @@
+"""Whatever is public stays for good: learners keep their copies of the lessons.
+
+public_api.txt only ever grows. `python -m tests.test_public_api` prints today's lines.
+"""
+
+import argparse
+import ast
+import inspect
+import re
+from pathlib import Path
+
+import gamenet as gn
+from gamenet.course._check import Feedback, exercises
+from gamenet.course._cli import _parser
+from gamenet.course._lessons import lesson_paths
+
+ROOT = Path(__file__).parents[1]
+PINNED = set((ROOT / "tests" / "public_api.txt").read_text("utf-8").splitlines())
+MODULES = {"gn": gn, "gn.examples": gn.examples, "gn.plots": gn.plots, "gn.widgets": gn.widgets}
+ONLY_RETURNED = {"Cell", "Certificate", "Fit", "Picture", "Piece", "Play", "Solution"}
+ONLY_RETURNED |= {"Verdict", "Widget", "Feedback"}  # so their constructors are not public
+
+
+def arguments(name, function):
+    """One line per argument, so that a new optional one changes no line."""
+    yield f"{name}()"
+    given = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    for place, p in enumerate(given):
+        where = "by keyword" if p.kind is p.KEYWORD_ONLY else f"at {place}"
+        yield f"{name}({p.name}{'' if p.default is p.empty else f'={p.default!r}'}) {where}"
+
+
+def members(name, cls):
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("gamenet")]
+    for member in {m for base in ours for m in [*vars(base), *inspect.get_annotations(base)]}:
+        if member == "__call__" or not member.startswith("_"):
+            value = getattr(cls, member, None)
+            if inspect.isfunction(value):
+                yield from arguments(f"{name}.{member}", value)
+            else:
+                yield f"{name}.{member}"
+
+
+def flags(parser):
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                yield from flags(command)
+        else:
+            yield from (
+                f"{parser.prog} {flag}" for flag in action.option_strings or [action.metavar]
+            )
+
+
+def public_lines():
+    things = {f"{p}.{name}": getattr(m, name) for p, m in MODULES.items() for name in m.__all__}
+    for name, thing in {**things, "Feedback": Feedback}.items():
+        if inspect.isclass(thing):
+            yield from members(name, thing)
+        if callable(thing) and name.rpartition(".")[2] not in ONLY_RETURNED:
+            yield from arguments(name, thing)
+        else:
+            yield f"{name} = {thing}" if isinstance(thing, int) else name
+    yield from flags(_parser())
+    yield from (f"exercise {name}" for name in exercises())
+    yield from (f"lesson {path.stem}" for path in lesson_paths())
+
+
+def test_nothing_public_has_gone_or_changed():
+    assert PINNED - set(public_lines()) == set()
+
+
+def test_everything_public_is_pinned():
+    assert set(public_lines()) - PINNED == set()
+
+
+def test_the_api_reference_has_every_name():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in gn.__all__ if not re.search(rf"(:: |\.){name}\b", page)] == []
+
+
+def test_the_lessons_use_no_private_name():
+    for path in lesson_paths():
+        assert not re.search(r"\w\._[a-z]|from gamenet", path.read_text("utf-8")), path.name
+
+
+def test_a_package_imports_only_from_those_before_it():
+    order = ["games", "nets", "loaders", "examples", "plots", "widgets", "course"]
+    for place, package in enumerate(order):
+        for path in (ROOT / "gamenet" / package).rglob("*.py"):
+            nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+            modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+            used = {module.split(".")[1] for module in modules if module.startswith("gamenet.")}
+            assert used <= set(order[: place + 1]), path
+
+
+if __name__ == "__main__":
+    print(*sorted(set(public_lines())), sep="\n")
