@@ -73,6 +73,7 @@ def check_lesson(learner: Learner, work: Path) -> None:
         assert kernel.move(kernel.sliders()[0], Random(0)), "the slider changed no picture"
         (said,) = kernel.execute("import os; print(os.getuid(), gn.__file__, end='')")
     assert said.text.startswith(f"{me.uid} {work / 'env'}"), said.text
+    assert learner.printed("print(get_ipython().kernel.parent.transport)") == "ipc"
 
     notebook["cells"][0]["source"] += f"\n\nA note by {me.name}."
     learner.api("PUT", f"contents/{LESSON}", {"type": "notebook", "content": notebook})

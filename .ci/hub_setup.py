@@ -14,12 +14,13 @@ from pathlib import Path
 
 import psutil
 
-# The lecturer's file as it stands, but for its addresses.
+# The lecturer's file as it stands, but for its addresses and its temporary folder.
 CONFIG = """\
 load_subconfig("jupyterhub_config.py")
 c.JupyterHub.bind_url = "https://127.0.0.1:{}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{}"
+c.Spawner.environment["TMPDIR"] = {!r}
 """
 
 
@@ -71,7 +72,9 @@ def free_ports(count: int) -> list[int]:
 def hub(work: Path, learners: list[Account]) -> Iterator[Hub]:
     folder, programs, ports = work / "hub", work / "env/bin", free_ports(3)
     (folder / "learners.txt").write_text("".join(f"{learner.name}\n" for learner in learners))
-    (folder / "loopback.py").write_text(CONFIG.format(*ports))
+    (work / "tmp").mkdir()
+    (work / "tmp").chmod(0o1777)
+    (folder / "loopback.py").write_text(CONFIG.format(*ports, str(work / "tmp")))
     node = Path(shutil.which("node")).parent
     log = folder / "log"
     with log.open("w") as output:

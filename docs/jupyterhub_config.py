@@ -21,8 +21,16 @@ c.Authenticator.allow_existing_users = False  # taking a name off the list bars 
 
 # This runs as the learner, so root writes nothing in their home. If the copy fails, the
 # server still starts, and the learner can put the folder right.
-start = 'gamenet copy "$HOME/lessons"; exec jupyterhub-singleuser "$@"'
-c.Spawner.cmd = ["/bin/sh", "-c", f"umask 077; {start}", "sh"]
+start = """
+umask 077
+gamenet copy "$HOME/lessons"
+export JUPYTER_RUNTIME_DIR="$(mktemp -d)"
+exec jupyterhub-singleuser "$@"
+"""
+c.Spawner.cmd = ["/bin/sh", "-c", start, "sh"]
+# Kernels that start together can pick the same TCP port. Use private socket files instead,
+# in the runtime folder above: a socket's path must be short.
+c.Spawner.args = ["--KernelManager.transport=ipc"]
 c.Spawner.default_url = "/lab/tree/lessons/00_start_here.ipynb"
 c.Spawner.environment = {
     "PATH": f"{programs}:/usr/local/bin:/usr/bin:/bin",

@@ -5,8 +5,8 @@ import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from pathlib import Path
+from contextlib import ExitStack, suppress
+from json import JSONDecodeError
 from random import Random
 
 import numpy as np
@@ -21,7 +21,16 @@ LESSON, HEAVIEST = "10_softplus_net_game.ipynb", "12_your_own_net.ipynb"
 SECONDS = 20  # of moving sliders, at each pace
 PACES = {"a move a second": 1, "dragging without a pause": 0}  # mean seconds between moves
 CLASSES = (20, 50, 100, 300)
+# As in docs/jupyterhub_config.py.
+OPTIONS = ("--ip=127.0.0.1", "--KernelManager.transport=ipc")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def start_server(stack, folder):
+    for _ in range(2):
+        with suppress(JSONDecodeError):  # on a busy machine, `serve` can read a half-written file
+            return stack.enter_context(serve(folder, *OPTIONS, env=ONE_THREAD))
+    return stack.enter_context(serve(folder, *OPTIONS, env=ONE_THREAD))
 
 
 class Learner:
@@ -29,7 +38,7 @@ class Learner:
 
     def __init__(self, stack, seed):
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        server = stack.enter_context(serve(Path(folder), "--ip=127.0.0.1", env=ONE_THREAD))
+        server = start_server(stack, folder)
         self.client = stack.enter_context(Client(server.url, token=server.token))
         self.stack, self.random, self.server = stack, Random(seed), psutil.Process(server.pid)
 
@@ -63,8 +72,8 @@ def megabytes(processes):
     return np.mean([(size.pss, size.rss) for size in sizes], axis=0) / 1e6
 
 
-def together(job, items):
-    with ThreadPoolExecutor(len(items)) as pool:
+def together(job, items, at_once=None):
+    with ThreadPoolExecutor(at_once or len(items)) as pool:
         return list(pool.map(job, items))
 
 
@@ -115,7 +124,7 @@ def report() -> str:
         learner.run(HEAVIEST)
         heaviest = megabytes([learner.process])
     with ExitStack() as stack:
-        learners = together(lambda seed: Learner(stack, seed), range(LEARNERS))
+        learners = together(lambda seed: Learner(stack, seed), range(LEARNERS), os.cpu_count())
         crowd, costs = work(learners)
         server = megabytes(learner.server for learner in learners)
         kernel = megabytes(learner.process for learner in learners)

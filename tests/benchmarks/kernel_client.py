@@ -3,7 +3,9 @@
 import json
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+from threading import Thread
 
 import requests
 import websocket
@@ -25,6 +27,7 @@ class Client(requests.Session):
     def __init__(self, url, *, token=None, certificate=None):
         super().__init__()
         self.url, self.verify, self.trust_env = url, certificate or True, False
+        self.headers["Connection"] = "close"  # a hub's proxy drops idle connections
         if token:
             self.headers["Authorization"] = f"token {token}"
 
@@ -52,8 +55,12 @@ class Client(requests.Session):
             http_no_proxy=["*"],
             timeout=PATIENCE,
         )
-        with closing(socket):
+        try:
             yield Kernel(socket)
+        finally:
+            with suppress(OSError):
+                socket.abort()  # wakes the thread that listens
+            socket.shutdown()
         self.api("DELETE", f"sessions/{session['id']}")
 
 
@@ -62,6 +69,8 @@ class Kernel:
 
     def __init__(self, socket):
         self.socket, self.session, self.widgets = socket, Session(), {}
+        self._inbox = SimpleQueue()
+        Thread(target=self._listen, daemon=True).start()
 
     def execute(self, code):
         """The outputs of a cell; a RuntimeError if it raises."""
@@ -91,12 +100,21 @@ class Kernel:
                     seconds = time.perf_counter() - start
         return seconds
 
+    def _listen(self):
+        """Read all the time, which answers the pings without which the server hangs up."""
+        with suppress(websocket.WebSocketException, OSError):
+            while message := self.socket.recv():
+                self._inbox.put(message)
+        self._inbox.put(None)
+
     def _ask(self, kind, content):
         """Send a message, and yield what the kernel publishes in reply until it is idle."""
         request = self.session.msg(kind, content)
         self.socket.send_binary(serialize_msg_to_ws_v1(request, "shell", self.session.pack))
         while True:
-            channel, parts = deserialize_msg_from_ws_v1(self.socket.recv())
+            if not (message := self._inbox.get(timeout=PATIENCE)):
+                raise RuntimeError("The connection to the kernel was lost.")
+            channel, parts = deserialize_msg_from_ws_v1(message)
             header, parent, _, content = map(json.loads, parts[:4])
             kind, state = header["msg_type"], content.get("execution_state")
             if state in ("restarting", "dead"):
