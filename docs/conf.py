@@ -6,6 +6,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 import gamenet
+from gamenet.course._decks import MATHJAX
 from gamenet.course._lessons import as_bytes, lesson_paths, read, tags
 
 project = html_title = "gamenet"
@@ -17,6 +18,7 @@ html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
 html_copy_source = False
+mathjax_path = f"{MATHJAX}/es5/tex-mml-chtml.js"
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]

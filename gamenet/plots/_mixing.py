@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gamenet.games._arrays import Array, cast
+from gamenet.games._checks import one_number
 from gamenet.games._classes import ConcurrentGame
 from gamenet.games._constants import MAX, MIN
 from gamenet.games._tables import action_names, number
@@ -47,7 +48,7 @@ class Mixing:
         return np.multiply.outer(p, self.A[0]) + np.multiply.outer(1 - p, self.A[1])
 
     def picture(self, p: float, ax: Any = None) -> Any:
-        if not 0 <= p <= 1:
+        if not 0 <= (p := one_number("p", p)) <= 1:
             raise ValueError(f"p is a probability, from 0 to 1, not {p}.")
         secured = self.payoffs(p).min()
 

@@ -68,7 +68,7 @@ EXERCISES = [
                 lambda P, r, gamma, player, V: step(P, r, gamma, -player, V)
             ),
         },
-        praise="A matrix product, a constant added, and a comparison with 0. Does it look familiar?",
+        praise="A matrix product, a constant added, a comparison with 0: does it look familiar?",
     ),
     Numbers(
         name="tent_values",
