@@ -11,7 +11,7 @@ from gamenet.games._tables import count, listed, number, table
 from gamenet.nets._formula import subscript
 from gamenet.nets._on_demand import OnDemand
 
-COLUMNS = ["box", "outputs", "probability of continuing, per neuron"]
+COLUMNS = ["box", "speaks for", "probability of continuing, per neuron"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,13 +39,13 @@ class Piece:
         stages = (p[: len(p) // 2, CONTINUE] for p in self.policy)
         return [
             listed(sides) or point(self.lower),
-            listed(str(i + 1) for i in self.outputs),
+            f"output{'s' * (len(self.outputs) > 1)} {listed(str(i + 1) for i in self.outputs)}",
             " | ".join(listed(number(p, 2) for p in pi) for pi in stages),
         ]
 
     def __repr__(self) -> str:
         box, outputs, _ = self._row()
-        return f"<Piece: {box}; output{'s' * (len(self.outputs) > 1)} {outputs}>"
+        return f"<Piece: {box}; {outputs}>"
 
     def _repr_html_(self) -> str:
         return table("A piece of a proof", COLUMNS, [self._row()])

@@ -45,7 +45,7 @@ def payoff(rewards: list[int], gammas: list[int], terminal: int) -> Any:
 def not_even(gamma: Array) -> str | None:
     if gamma < 0:
         return "A stake multiplier cannot be negative."
-    walk, roll = hall(gamma, [1, 6])
+    walk, roll = hall(gamma, [1, 6]).round(9) + 0
     if abs(walk - roll) < 0.005:
         return None
     better = "Rolling" if roll > walk else "Walking"
