@@ -6,6 +6,7 @@ dependencies:
   - python=3.12
   - ipykernel>=6.29
   - ipywidgets>=8.1.2
+  - jinja2>=3.1
   - jupyter_client>=8.6
   - jupyterlab>=4.2
   - matplotlib-base>=3.9

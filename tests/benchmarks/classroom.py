@@ -5,8 +5,7 @@ import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
-from json import JSONDecodeError
+from contextlib import ExitStack
 from random import Random
 
 import numpy as np
@@ -26,19 +25,12 @@ OPTIONS = ("--ip=127.0.0.1", "--KernelManager.transport=ipc")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def start_server(stack, folder):
-    for _ in range(2):
-        with suppress(JSONDecodeError):  # on a busy machine, `serve` can read a half-written file
-            return stack.enter_context(serve(folder, *OPTIONS, env=ONE_THREAD))
-    return stack.enter_context(serve(folder, *OPTIONS, env=ONE_THREAD))
-
-
 class Learner:
     """A JupyterLab server on loopback with its own lessons, which `stack` stops and removes."""
 
     def __init__(self, stack, seed):
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        server = start_server(stack, folder)
+        server = stack.enter_context(serve(folder, *OPTIONS, env=ONE_THREAD))
         self.client = stack.enter_context(Client(server.url, token=server.token))
         self.stack, self.random, self.server = stack, Random(seed), psutil.Process(server.pid)
 

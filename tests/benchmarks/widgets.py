@@ -1,7 +1,8 @@
 """The kernel time of a move in each widget, beside `interact` drawing the same picture anew."""
 
 import itertools
-from io import BytesIO
+from contextlib import redirect_stdout
+from io import BytesIO, StringIO
 
 import ipywidgets as ui
 
@@ -29,7 +30,7 @@ def drawn_anew(widget):
         widget.picture.figure().savefig(BytesIO(), format="png", bbox_inches="tight")
 
     turns = ui.IntSlider(max=10**6)
-    ui.interactive(draw, turn=turns).clear_output = False
+    ui.interactive(draw, turn=turns)
     return lambda: setattr(turns, "value", turns.value + 1)
 
 
@@ -39,7 +40,8 @@ def report():
         for widget in widgets_of(path):
             name = widget._view.__qualname__.partition(".")[0]
             jobs = [mover(control) for control in widget.controls.values()]
-            *moves, anew = 1000 * best_times(*jobs, drawn_anew(widget), rounds=ROUNDS)
+            with redirect_stdout(StringIO()):  # where `interact` clears its output
+                *moves, anew = 1000 * best_times(*jobs, drawn_anew(widget), rounds=ROUNDS)
             times = f"{max(moves):.1f}", f"{anew:.0f}", f"{max(moves) / anew:.2f}×"
             rows.append([path.name[:2], f"`{name}`", *times])
     return markdown(["Lesson", "Widget", "Slowest control, ms", "`interact`, ms", "Ratio"], rows)

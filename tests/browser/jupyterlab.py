@@ -96,10 +96,11 @@ def serve(*arguments, command=(*GAMENET, "lab"), cwd=None, env=None):
         def started():
             said = (home / "log").read_text()
             assert process.poll() is None, said
-            return "is running at" in said and list(home.glob("*/jpserver-*.json"))
+            written = (path.read_text() for path in home.glob("*/jpserver-*.json"))
+            return "is running at" in said and [text for text in written if text.endswith("}")]
 
         try:
-            info = json.loads(wait_until(started, "JupyterLab to start")[0].read_text())
+            info = json.loads(wait_until(started, "JupyterLab to start")[0])
             server = Server(info["url"], info["token"], Path(info["root_dir"]), info["pid"])
             wait_until(server.answers, "JupyterLab to listen")
             yield server
