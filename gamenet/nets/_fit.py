@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
 from tqdm import tqdm
 
 from gamenet.games._arrays import Array, ArrayLike, cast, frozen, numbers
@@ -117,6 +116,8 @@ def _descend(
     theta: Array, problem: tuple[Any, ...], tick: Callable[[], object]
 ) -> tuple[list[Array], list[float]]:
     """One run of the optimiser: the parameters after every step, and their losses."""
+    from scipy.optimize import Bounds, minimize
+
     path, losses = [theta], [loss_and_gradient(theta, *problem)[0]]
 
     def record(intermediate_result: Any) -> None:  # SciPy goes by this argument's name

@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 
 import nbformat
 import numpy as np
@@ -77,3 +79,8 @@ def test_names_stay_text_in_the_picture_and_the_readout():
 def test_what_does_not_fit_is_refused_with_the_cause(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+def test_the_widgets_load_without_scipy_which_would_cost_every_kernel_40_mb():
+    script = "import sys, gamenet.widgets; print('scipy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
