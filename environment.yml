@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - ipykernel>=6.29
+  - ipykernel>=6.29.5
   - ipywidgets>=8.1.2
   - jinja2>=3.1
   - jupyter_client>=8.6

@@ -5,9 +5,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gamenet.course._refresh import METADATA
-from tests.browser.controls import pictures_load, redraws, widget_cells
+from tests.browser.controls import pictures_load, press, redraws, tab_through, widget_cells
 from tests.browser.jupyterlab import open_tab, open_window, wait_until
-from tests.lessons.shipped import each_lesson, shown
+from tests.lessons.shipped import each_lesson, lesson_numbered, shown
 
 # MathJax marks a syntax error with merror, and an unknown command in red. Null: not typeset yet.
 BAD_MATHS = """index => {
@@ -75,3 +75,14 @@ w.VBox([slider, picture]).add_class("gamenet-widget")"""
         assert notebook.errors() == []
         assert redraws(notebook, 4) == {"slider": True}
         assert "broken" in wait_until(notebook.errors, "the callback's error")[0]
+
+
+def test_the_keyboard_reaches_an_entry_in_the_middle_of_a_menu(window):
+    with open_tab(window, lesson_numbered(8).name) as notebook:
+        notebook.run_all()
+        index = widget_cells(notebook)[0]
+        assert next(tab_through(notebook, index)) == "dropdown"
+        notebook.page.keyboard.press("Space")
+        notebook.page.keyboard.press("ArrowDown")
+        assert press(notebook.cell(index), "Enter", seconds=30)
+        assert "π₂" in notebook.cell(index).locator(".gamenet-readout").inner_text()
