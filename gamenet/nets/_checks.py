@@ -61,6 +61,14 @@ def inputs(name: str, x: ArrayLike, count: int) -> Array:
     return array
 
 
+def one_input(x: ArrayLike, count: int) -> Array:
+    """A single input of a net."""
+    x = inputs("x", x, count)
+    if x.ndim > 1:
+        raise ValueError(f"x has shape {x.shape}. Give one input, not a batch.")
+    return x
+
+
 def together(**arrays: Array) -> tuple[Array, ...]:
     """Batches of inputs, broadcast to one shape."""
     try:
@@ -131,7 +139,7 @@ def one_output(game: NetGame, caller: str) -> None:
     """The net gives a single number."""
     if game.net.sizes[-1] != 1:
         raise ValueError(
-            f"{caller} needs a net of one output, but this one has {game.net.sizes[-1]}. "
+            f"{caller} needs a net of one output, but this one has {game.net.sizes[-1]} outputs. "
             "net.then(W) picks one, or takes the difference of two."
         )
 

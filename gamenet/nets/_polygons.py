@@ -34,6 +34,8 @@ def clip(vertices: Array, heights: Array) -> Array:
 
     Columns after the first two are further affine functions, which are carried along.
     """
+    if (heights >= 0).all():
+        return vertices
     kept = []
     for i, (here, height) in enumerate(zip(vertices, heights, strict=True)):
         if height >= 0:

@@ -27,8 +27,7 @@ def arrivals(game: NetGame, x: ArrayLike, output: int = 0, *, ax: Any = None) ->
     inputs, *_, outputs = checks.net_game(game).net.sizes
     if inputs > MOST_INPUTS:
         raise ValueError(f"arrivals draws at most {MOST_INPUTS} inputs, but this net has {inputs}.")
-    if checks.inputs("x", x, inputs).ndim > 1:
-        raise ValueError("arrivals takes one input x, not a batch.")
+    x = checks.one_input(x, inputs)
     played = game.evaluate(one_choice_per_neuron(game.at(x)), game.terminal(x))
     d = occupancy(played, whole("output", output, 0, outputs - 1))[-1]
     d_max, d_min = np.split(cast(d, exact=False), 2)

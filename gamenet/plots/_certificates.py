@@ -13,12 +13,12 @@ from gamenet.games._constants import MAX, MIN
 from gamenet.games._tables import number, owner
 from gamenet.nets._certificates import Certificate
 from gamenet.nets._net_games import NetGame
-from gamenet.nets._polygons import area, rectangle
+from gamenet.nets._polygons import area, clip, rectangle
 from gamenet.plots._drawing import Drawing, Pen, Point
 from gamenet.plots._panel import Panel, heading
 from gamenet.plots._picture import Picture
 from gamenet.plots._policies import pure_policies
-from gamenet.plots._ranges import Neurons, keep, plane
+from gamenet.plots._ranges import Neurons, plane
 from gamenet.plots._style import COLOUR, FAINT, GREY, INK, PAPER, TINT
 
 TOP, HEIGHT, KEY, PITCH = 54, 270, 376, 20
@@ -54,7 +54,7 @@ class Certificates:
 
     def _cover(self, player: int, threshold: float) -> Cover:
         slack = 1e-12 * max(abs(cell[:, 2]).max() for cell in self.cells)  # for a flat cell
-        parts = [keep(cell, player * (cell[:, 2] - threshold) + slack) for cell in self.cells]
+        parts = [clip(cell, player * (cell[:, 2] - threshold) + slack) for cell in self.cells]
         polygons = {}
         for name, _, actions in self.policies[player]:
             proof = Certificate(self.game, actions, player, np.array(threshold))
@@ -129,7 +129,7 @@ class Certificates:
                 inward = np.array([a[1] - b[1], b[0] - a[0]])
                 heights = [(part - a) @ inward for part in parts]
                 pairs = list(zip(parts, heights, strict=True))
-                outside += [keep(part, -h) for part, h in pairs if h.min() < -self.speck]
-                parts = [keep(part, h) for part, h in pairs if h.max() > 0]
+                outside += [clip(part, -h) for part, h in pairs if h.min() < -self.speck]
+                parts = [clip(part, h) for part, h in pairs if h.max() > 0]
             parts = [part for part in outside if area(part) > self.speck]
         return parts

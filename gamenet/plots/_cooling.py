@@ -16,7 +16,6 @@ from gamenet.games._solution import Solution
 from gamenet.games._tables import listed, number
 from gamenet.nets import _checks as checks
 from gamenet.nets._bounds import softplus_error
-from gamenet.nets._net import Net
 from gamenet.nets._net_games import NetGame, SoftplusNetGame
 from gamenet.plots._chart import Chart
 from gamenet.plots._style import BLUE, COLOUR, FAINT, GREY, INK, PANEL, PAPER, SKY
@@ -47,10 +46,9 @@ def cooling_at(game: NetGame, x: ArrayLike, *, ax: Any = None) -> Any:
 
     The net has one output. The shading is what `softplus_error` allows.
     """
-    net = _one_output(game)
+    checks.one_output(checks.net_game(game), "cooling_at")
+    net, x = game.net, checks.one_input(x, game.net.sizes[0])
     hard = SoftplusNetGame(net, 0).value(x)
-    if hard.ndim > 1:
-        raise ValueError("x is a batch. Give one input.")
     taus = np.geomspace(COLD, HOT, 121)
     errors = np.array([(SoftplusNetGame(net, tau).value(x) - hard)[0] for tau in taus])
     bound = taus * softplus_error(SoftplusNetGame(net, 1))[0]
@@ -74,18 +72,12 @@ def cooling_at(game: NetGame, x: ArrayLike, *, ax: Any = None) -> Any:
     return Chart(background, size=(760, 330)).picture(alt, None, ax)
 
 
-def _one_output(game: NetGame) -> Net:
-    net = checks.net_game(game).net
-    if net.sizes[-1] != 1:
-        raise ValueError(f"This net has {net.sizes[-1]} outputs, not one. net.then(W) picks one.")
-    return net
-
-
 class Cooling:
     """The three panels, for any temperature from the least of `taus` to the greatest."""
 
     def __init__(self, game: NetGame, lower: float, upper: float, taus: Sequence[float]) -> None:
-        self.net = _one_output(game)
+        checks.one_output(checks.net_game(game), "cooling")
+        self.net = game.net
         if self.net.sizes[0] != 1:
             raise ValueError(
                 f"This net has {self.net.sizes[0]} inputs, not one. "

@@ -74,14 +74,9 @@ class Neurons:
         meets = ((self._extents[:, 0] <= upper) & (self._extents[:, 1] >= lower)).all(axis=1)
         parts = [self.cells[c] for c in np.flatnonzero(meets)]
         for j in range(2):
-            parts = [keep(part, part[:, j] - lower[j]) for part in parts]
-            parts = [keep(part, upper[j] - part[:, j]) for part in parts]
+            parts = [polygons.clip(part, part[:, j] - lower[j]) for part in parts]
+            parts = [polygons.clip(part, upper[j] - part[:, j]) for part in parts]
         return [part for part in parts if len(part)]
-
-
-def keep(polygon: Array, heights: Array) -> Array:
-    """`polygons.clip`, skipped where it would cut nothing."""
-    return polygon if (heights >= 0).all() else polygons.clip(polygon, heights)
 
 
 def _ends(V: Array) -> Array:

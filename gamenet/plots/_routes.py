@@ -44,8 +44,7 @@ class Routes:
                 f"path_grid draws up to {MOST_LAYERS} layers of {MOST_NEURONS}, the inputs "
                 f"included, but this net has {len(self.sizes)} layers of up to {max(self.sizes)}."
             )
-        if checks.inputs("x", x, self.sizes[-1]).ndim > 1:
-            raise ValueError("path_grid takes one input x, not a batch.")
+        x = checks.one_input(x, self.sizes[-1])
         output = whole("output", output, 0, self.sizes[0] - 1)
         self.solution = game.evaluate(one_choice_per_neuron(game.at(x)), game.terminal(x))
         if (count := count_plays(self.solution)[output]) > MOST_PLAYS:

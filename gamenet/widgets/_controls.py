@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as ui
 import numpy as np
 
-from gamenet.games._arrays import Array, ArrayLike, cast
+from gamenet.games._arrays import ArrayLike, cast
 from gamenet.nets import _checks as checks
 from gamenet.nets._formula import subscript
 from gamenet.nets._net_games import NetGame
@@ -58,19 +58,11 @@ def switch(label: str, value: bool = False) -> Any:
     return ui.Checkbox(value, indent=False, **_look(label, "auto"))
 
 
-def one_input(game: NetGame, x: ArrayLike) -> Array:
-    """A single input of the game's net, in floats."""
-    x = checks.inputs("x", x, checks.net_game(game).net.sizes[0])
-    if x.ndim > 1:
-        raise ValueError(f"x has shape {x.shape}. A widget takes one input, not a batch.")
-    return cast(x, exact=False)
-
-
 def input_sliders(
     game: NetGame, x: ArrayLike, lower: ArrayLike, upper: ArrayLike
 ) -> dict[str, Any]:
     """One slider per input, named x1, x2, …, which starts at x and spans the box."""
-    x = one_input(game, x)
+    x = cast(checks.one_input(x, checks.net_game(game).net.sizes[0]), exact=False)
     lower, upper = checks.one_box(lower, upper, len(x))
     if len(x) > MOST_SLIDERS:
         raise ValueError(
